@@ -1,0 +1,3 @@
+"""Folkweb, a social bookmarking site that organises itself."""
+
+__version__ = "0.1.0"

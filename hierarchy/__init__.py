@@ -1,0 +1,1 @@
+"""The tree of topics: how it is built, stored and shown."""
