@@ -1,0 +1,27 @@
+"""What a method decides, before it is sorted and given the caller's ids."""
+
+from dataclasses import dataclass
+
+from hierarchy.core.cooccurrence import Index, Sparse, Usage
+
+MAX_NAMES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Three levels of groups, each numbered from 0 without gaps. Tags are rows of `usage`.
+
+    weights: (tags, tags) how strongly two tags go together.
+    importance: (tags,) all tags, in the order in which leaves list them.
+    leaf_of: (tags,); descriptor_of: (leaves,); topic_of: (descriptors,).
+    descriptor_names, topic_names: for each group its candidate tags, best first.
+    """
+
+    usage: Usage
+    weights: Sparse
+    importance: Index
+    leaf_of: Index
+    descriptor_of: Index
+    topic_of: Index
+    descriptor_names: list[list[int]]
+    topic_names: list[list[int]]
