@@ -1,0 +1,3 @@
+from folkweb.cli import main
+
+main()

@@ -1,0 +1,98 @@
+"""Tags and their counts, kept up to date as bookmarks are written."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db import connection
+from django.db.models import F
+from django.utils import timezone
+
+from folkweb.bookmarks.models import Bookmark, OwnTag, Tag, Tally
+from folkweb.bookmarks.text import tag_key, words
+from folkweb.database import execute_many, fetch, insert_rows, integers, join_pairs, reserve_ids
+
+_TAGS, _OWN_TAGS = Tag._meta.db_table, OwnTag._meta.db_table
+_KEYS_A_QUERY = 10_000
+
+
+def ensure_tags(keys: Sequence[str]) -> dict[str, int]:
+    """The id of each of these distinct keys; new ones are stored."""
+    ids: dict[str, int] = {}
+    for start in range(0, len(keys), _KEYS_A_QUERY):
+        some = keys[start : start + _KEYS_A_QUERY]
+        ids.update(fetch(f"SELECT key, id FROM {_TAGS} WHERE key IN ({','.join(['%s'] * len(some))})", some))
+    missing = [key for key in keys if key not in ids]
+    ids.update(zip(missing, reserve_ids(_TAGS, len(missing)), strict=True))
+    rows = [(ids[key], key, "".join(f" {word}" for word in words(key)), "", 0) for key in missing]
+    insert_rows(_TAGS, ["id", "key", "words", "name", "public_count"], rows)
+    return ids
+
+
+def spell_tags(bookmarks: Sequence[Bookmark]) -> None:
+    """Fill in `tag_ids`, and give each tag the spelling that its owner already uses."""
+    ids = ensure_tags(list(dict.fromkeys(tag_key(name) for each in bookmarks for name in each.tags)))
+    tags = [[(each.owner_id, ids[tag_key(name)]) for name in each.tags] for each in bookmarks]
+    known = join_pairs(_OWN_TAGS, ("owner_id", "tag_id"), {pair for pairs in tags for pair in pairs})
+    spellings = {(owner, tag): name for owner, tag, name in fetch(f"SELECT owner_id, tag_id, name FROM {known}")}
+    for bookmark, pairs in zip(bookmarks, tags, strict=True):
+        bookmark.tags = list(map(spellings.setdefault, pairs, bookmark.tags))
+        bookmark.tag_ids = " ".join([str(tag) for _, tag in pairs])
+
+
+def recount(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
+    """Count these rows out and in. An edit is its old row removed and its new one added."""
+    own: dict[tuple[int, int], list[int]] = {}
+    own_names: dict[tuple[int, int], str] = {}
+    public: Counter[int] = Counter()
+    public_names: dict[int, str] = {}
+    for sign, bookmarks in (1, added), (-1, removed):
+        for bookmark in bookmarks:
+            owner, archived, listed = bookmark.owner_id, bookmark.archived, bookmark.listed_tag_ids.split()
+            for name, number in zip(bookmark.tags, bookmark.tag_ids.split(), strict=True):
+                tag = int(number)
+                if (counts := own.get((owner, tag))) is None:
+                    counts = own[owner, tag] = [0, 0, 0]
+                    own_names[owner, tag] = name
+                counts[0] += sign
+                counts[1] += sign * archived
+                if number in listed:
+                    counts[2] += sign
+                    public[tag] += sign
+                    public_names.setdefault(tag, name)
+
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    execute_many(
+        f"""INSERT INTO {_OWN_TAGS} AS own (owner_id, tag_id, name, created, count, archived_count, public_count)
+        VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT (owner_id, tag_id) DO UPDATE SET
+        count = own.count + excluded.count,
+        archived_count = own.archived_count + excluded.archived_count,
+        public_count = own.public_count + excluded.public_count""",
+        [(*pair, own_names[pair], now, *counts) for pair, counts in sorted(own.items()) if any(counts)],
+    )
+    execute_many(
+        f"""UPDATE {_TAGS} SET public_count = public_count + %s,
+        name = CASE WHEN public_count = 0 THEN %s ELSE name END WHERE id = %s""",
+        [(change, public_names[tag], tag) for tag, change in public.items() if change],
+    )
+    forget_unused([pair for pair, counts in own.items() if counts[0] < 0])
+    _tally(removed=removed, added=added)
+
+
+def forget_unused(pairs: Sequence[tuple[int, int]]) -> None:
+    """Drop those of these (owner, tag) that are on no bookmark, and tags that then are nobody's."""
+    execute_many(f"DELETE FROM {_OWN_TAGS} WHERE owner_id = %s AND tag_id = %s AND count = 0", pairs)
+    if pairs:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"""DELETE FROM {_TAGS} WHERE id IN {integers({tag for _, tag in pairs})}
+                AND NOT EXISTS (SELECT 1 FROM {_OWN_TAGS} WHERE tag_id = {_TAGS}.id)"""
+            )
+
+
+def _tally(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
+    before, after = (
+        {(each.id, each.url, each.title, each.listed_tag_ids) for each in bookmarks if each.listed}
+        for bookmarks in (removed, added)
+    )
+    if changed := {state[0] for state in before ^ after}:
+        Tally.objects.update(listed=F("listed") + len(after) - len(before), changes=F("changes") + len(changed))

@@ -1,0 +1,137 @@
+"""The one index behind every list of bookmarks: FTS5 on SQLite, a tsvector under GIN on PostgreSQL.
+
+A bookmark's document holds its words and its marks: tokens for its owner, tags, host and states. Marks
+start with an underscore, which no word does. Documents are numbered by date, so any mix of filters reads
+its newest matches first and stops when the page is full.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from folkweb.bookmarks.models import Bookmark
+from folkweb.bookmarks.text import words
+from folkweb.database import execute_many, fetch, insert_rows, on_postgresql
+
+TABLE = "bookmarks_index"
+LISTED, UNLISTED, UNREAD, ARCHIVED = "_listed", "_unlisted", "_unread", "_archived"
+UNTAGGED, UNTAGGED_IN_PUBLIC = "_untagged", "_bare"
+OWNER, TAG, LISTED_TAG, PRIVATE_WORD = "_o", "_t", "_p", "_w"  # Each is followed by an id or a word.
+
+_ID_BITS = 30
+_MAX_TOKENS = 12_000  # PostgreSQL numbers at most 16,383 positions in a document.
+
+
+@dataclass(frozen=True)
+class Term:
+    """Tokens that follow each other; with `prefix`, the last may be the start of a longer one."""
+
+    tokens: tuple[str, ...]
+    prefix: bool = False
+
+
+@dataclass
+class Match:
+    """Bookmarks that hold a term of each group in `required`, and no term of `excluded`."""
+
+    required: list[list[Term]] = field(default_factory=list)
+    excluded: list[Term] = field(default_factory=list)
+
+
+def marks(*tokens: str) -> list[Term]:
+    return [Term((token,)) for token in tokens]
+
+
+def site_mark(host: str) -> str:
+    return "_s" + re.sub(r"\W", lambda found: f"_{ord(found[0]):x}", host)[-300:]
+
+
+def add(bookmarks: Iterable[Bookmark]) -> None:
+    # FTS5 starts a new segment whenever a row number falls, hence the sorting.
+    documents = sorted((_position(bookmark), _tokens(bookmark)) for bookmark in bookmarks)
+    as_text = _tsvector if on_postgresql() else " ".join
+    insert_rows(TABLE, ["rowid", "document"], [(position, as_text(tokens)) for position, tokens in documents])
+
+
+def remove(bookmarks: Iterable[Bookmark]) -> None:
+    execute_many(f"DELETE FROM {TABLE} WHERE rowid = %s", sorted((_position(each),) for each in bookmarks))
+
+
+def ids_sql(match: Match) -> tuple[str, list[str]]:
+    """A query for the ids of all matches, and its parameters."""
+    if on_postgresql():
+        condition, parameter = "document @@ %s::tsquery", _tsquery(match)
+    else:
+        condition, parameter = f"{TABLE} MATCH %s", _fts5_query(match)
+    return f"SELECT rowid & {(1 << _ID_BITS) - 1} AS id FROM {TABLE} WHERE {condition}", [parameter]
+
+
+def find(match: Match, *, limit: int = 1 << _ID_BITS, offset: int = 0, oldest_first: bool = False) -> list[int]:
+    """The ids of matching bookmarks, newest first."""
+    sql, parameters = ids_sql(match)
+    order = "ASC" if oldest_first else "DESC"
+    rows = fetch(f"{sql} ORDER BY rowid {order} LIMIT {limit:d} OFFSET {offset:d}", parameters)
+    return [number for (number,) in rows]
+
+
+def count(match: Match, *, at_most: int = 1 << _ID_BITS) -> int:
+    sql, parameters = ids_sql(match)
+    return int(fetch(f"SELECT count(*) FROM ({sql} LIMIT {at_most:d}) AS matches", parameters)[0][0])
+
+
+def _position(bookmark: Bookmark) -> int:
+    """Seconds since 1970, then the id. Dates outside 1970 to 2242 sort at those ends."""
+    seconds = min(max(int(bookmark.created.timestamp()), 0), (1 << 63 - _ID_BITS) - 1)
+    return seconds << _ID_BITS | bookmark.id
+
+
+@lru_cache(maxsize=1 << 14)
+def _site_marks(host: str) -> list[str]:
+    labels = host.split(".")[-8:]
+    return [site_mark(".".join(labels[start:])) for start in range(len(labels))]
+
+
+def _tokens(bookmark: Bookmark) -> list[str]:
+    tokens = [f"{OWNER}{bookmark.owner_id}", LISTED if bookmark.listed else UNLISTED]
+    tokens += _site_marks(bookmark.host)
+    tokens += [TAG + tag for tag in bookmark.tag_ids.split()] or [UNTAGGED]
+    shown, hidden = bookmark.tags, [bookmark.notes]
+    if bookmark.listed:
+        tokens += [LISTED_TAG + tag for tag in bookmark.listed_tag_ids.split()] or [UNTAGGED_IN_PUBLIC]
+        if bookmark.listed_tag_ids != bookmark.tag_ids:
+            shown = bookmark.listed_tags
+            hidden += [name for name in bookmark.tags if name not in shown]
+    if bookmark.unread:
+        tokens.append(UNREAD)
+    if bookmark.archived:
+        tokens.append(ARCHIVED)
+    for text in bookmark.title, " ".join(shown), bookmark.url.partition("://")[2], bookmark.description:
+        tokens += words(text)
+        tokens.append("_")  # Keeps a phrase from running across two fields.
+    tokens += [PRIVATE_WORD + word for word in words(" ".join(hidden))]
+    return tokens[:_MAX_TOKENS]
+
+
+# Tokens hold only letters, digits and underscores, so the quotes below need no escaping.
+
+
+def _tsvector(tokens: Sequence[str]) -> str:
+    return " ".join([f"'{token}':{place}" for place, token in enumerate(tokens, 1)])
+
+
+def _tsquery(match: Match) -> str:
+    def phrase(term: Term) -> str:
+        return "(" + "<->".join(f"'{token}'" for token in term.tokens) + ":*" * term.prefix + ")"
+
+    groups = [f"({'|'.join(map(phrase, group or marks('_none')))})" for group in match.required]
+    return "&".join(groups + [f"!{phrase(term)}" for term in match.excluded])
+
+
+def _fts5_query(match: Match) -> str:
+    def any_of(terms: list[Term]) -> str:
+        phrases = (f'"{" ".join(term.tokens)}"' + "*" * term.prefix for term in terms or marks("_none"))
+        return f"({' OR '.join(phrases)})"
+
+    query = " AND ".join(map(any_of, match.required))
+    return f"({query}) NOT {any_of(match.excluded)}" if match.excluded else query

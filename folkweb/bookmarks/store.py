@@ -1,0 +1,109 @@
+"""The only way that bookmarks are written, one or thousands at a time.
+
+Rows, the index and the counters change in one transaction. Here it is also decided what other people may
+see of a bookmark; every reader relies on `listed` and `listed_tag_ids`.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from operator import attrgetter
+from typing import Any
+
+import orjson
+from django.db import connection, transaction
+
+from folkweb.accounts.models import User
+from folkweb.bookmarks import counters, index
+from folkweb.bookmarks.models import Bookmark, Tally
+from folkweb.bookmarks.text import distinct_tags, is_dot_tag
+from folkweb.database import execute_many, fetch, insert_rows, integers, reserve_ids
+
+# The most bookmarks to write in one transaction, so that other writers wait a fraction of a second.
+BATCH = 4000
+
+TABLE = Bookmark._meta.db_table
+_CONVERTED = ["tags", "created", "modified"]
+_PLAIN = [f.attname for f in Bookmark._meta.concrete_fields if f.attname not in {*_CONVERTED, "id"}]
+_COLUMNS = [*_CONVERTED, *_PLAIN, "id"]
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction in which nobody else changes bookmarks. Read what you will change inside it."""
+    with transaction.atomic():
+        # SQLite's transactions are exclusive by themselves; on PostgreSQL this row's lock makes them so.
+        execute_many(
+            f"""INSERT INTO {Tally._meta.db_table} (id, listed, changes) VALUES (%s, 0, 0)
+            ON CONFLICT (id) DO UPDATE SET id = 1 WHERE false""",
+            [(1,)],
+        )
+        yield
+
+
+def load(ids: Collection[int]) -> list[Bookmark]:
+    """The bookmarks with these ids, in the same order."""
+    if not ids:
+        return []
+    found = {each.id: each for each in Bookmark.objects.raw(f"SELECT * FROM {TABLE} WHERE id IN {integers(ids)}")}
+    return [found[number] for number in ids if number in found]
+
+
+def save(bookmarks: Sequence[Bookmark]) -> None:
+    """Insert or update valid bookmarks. One that was deleted comes back under its id."""
+    if not bookmarks:
+        return
+    with writing():
+        before = load([bookmark.id for bookmark in bookmarks if bookmark.id])
+        new = [bookmark for bookmark in bookmarks if not bookmark.id]
+        for bookmark, number in zip(new, reserve_ids(TABLE, len(new)), strict=True):
+            bookmark.id = number
+        _derive(bookmarks)
+
+        stored = {bookmark.id for bookmark in before}
+        insert_rows(TABLE, _COLUMNS, _rows([each for each in bookmarks if each.id not in stored]))
+        execute_many(
+            f"UPDATE {TABLE} SET {', '.join(f'{column} = %s' for column in _COLUMNS[:-1])} WHERE id = %s",
+            _rows([each for each in bookmarks if each.id in stored]),
+        )
+        index.remove(before)
+        index.add(bookmarks)
+        counters.recount(removed=before, added=bookmarks)
+
+
+def delete(ids: Collection[int]) -> None:
+    with writing():
+        before = load(ids)
+        execute_many(f"DELETE FROM {TABLE} WHERE id = %s", [(bookmark.id,) for bookmark in before])
+        index.remove(before)
+        counters.recount(removed=before, added=[])
+
+
+def _derive(bookmarks: Sequence[Bookmark]) -> None:
+    for bookmark in bookmarks:
+        bookmark.tags = distinct_tags(bookmark.tags)
+    counters.spell_tags(bookmarks)
+    owners = integers({bookmark.owner_id for bookmark in bookmarks})
+    rules = {
+        owner: (excluded, hides)
+        for owner, excluded, hides in fetch(
+            f"SELECT id, excluded, hides_dot_tags FROM {User._meta.db_table} WHERE id IN {owners}"
+        )
+    }
+    for bookmark in bookmarks:
+        excluded, hides_dot_tags = rules[bookmark.owner_id]
+        bookmark.listed = bookmark.public and not excluded
+        if not bookmark.listed:
+            bookmark.listed_tag_ids = ""
+        elif hides_dot_tags and any(map(is_dot_tag, bookmark.tags)):
+            tags = zip(bookmark.tags, bookmark.tag_ids.split(), strict=True)
+            bookmark.listed_tag_ids = " ".join(tag for name, tag in tags if not is_dot_tag(name))
+        else:
+            bookmark.listed_tag_ids = bookmark.tag_ids
+
+
+def _rows(bookmarks: Sequence[Bookmark]) -> list[tuple[Any, ...]]:
+    stamp, plain = connection.ops.adapt_datetimefield_value, attrgetter(*_PLAIN, "id")
+    return [
+        (orjson.dumps(each.tags).decode(), stamp(each.created), stamp(each.modified), *plain(each))
+        for each in bookmarks
+    ]

@@ -1,0 +1,20 @@
+"""The `folkweb` command."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.umask(0o077)  # Whatever a command stores is for its owner's eyes only.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "folkweb.settings"
+    try:
+        import folkweb.settings  # noqa: F401  (Django would hide a fault in them until later.)
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(f"Folkweb cannot start: {error}")
+    try:
+        execute_from_command_line(["folkweb", *sys.argv[1:]])
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")

@@ -1,0 +1,24 @@
+"""The folder that holds everything stored."""
+
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+
+def secret_key(folder: Path) -> str:
+    """The site's signing key, made on first use along with the folder."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / "secret-key"
+    with FileLock(folder / "secret-key.lock"):
+        if not path.exists():
+            write_whole(path, secrets.token_urlsafe(48).encode())
+    return path.read_text()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file that only its owner can read and that no reader sees half of."""
+    draft = path.with_name(f"{path.name}.part")
+    draft.touch(mode=0o600)
+    draft.write_bytes(content)
+    draft.replace(path)

@@ -1,0 +1,1 @@
+"""Moving bookmarks in and out."""
