@@ -32,7 +32,7 @@ class Folksonomy:
 
     @classmethod
     def from_arrays(cls, users: ArrayLike, tags: ArrayLike, resources: ArrayLike) -> Self:
-        """Take integer ids, one entry per tag assignment. Ids may have gaps and any size."""
+        """Take integer ids, one entry per tag assignment. Any signed 64-bit integer is an id."""
         (user_ids, user_rows), (tag_ids, tag_rows), (resource_ids, resource_rows) = map(
             _number, (users, tags, resources)
         )
@@ -59,5 +59,29 @@ def _number(values: ArrayLike) -> tuple[Ids, Rows]:
     array = np.asarray(values)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise ValueError("ids must be one-dimensional arrays of integers")
-    ids, rows = np.unique(array, return_inverse=True)
-    return ids.astype(np.int64), rows.astype(np.int32)
+    if not array.size:
+        return np.empty(0, np.int64), np.empty(0, np.int32)
+    lowest, highest = int(array.min()), int(array.max())
+    if highest > np.iinfo(np.int64).max:
+        raise ValueError("ids must fit in a signed 64-bit integer")
+    first = 0 if 0 <= lowest <= len(array) else lowest
+    if highest - first < 4 * len(array):
+        return _number_by_table(array.astype(np.int64) - first if first else array, first, highest)
+    return _number_by_sorting(array)
+
+
+def _number_by_table(offsets: NDArray[np.integer], first: int, last: int) -> tuple[Ids, Rows]:
+    """Number ids that lie close together, given as offsets from the first, in linear time."""
+    present = np.zeros(last - first + 1, dtype=bool)
+    present[offsets] = True
+    ids = np.flatnonzero(present).astype(np.int64) + first
+    if len(ids) == len(present):
+        return ids, offsets.astype(np.int32)
+    return ids, (np.cumsum(present, dtype=np.int32) - 1)[offsets]
+
+
+def _number_by_sorting(array: NDArray[np.integer]) -> tuple[Ids, Rows]:
+    """Number scattered ids, such as hashes. A post repeats its ids, so each run is sorted as one."""
+    runs = np.flatnonzero(np.concatenate([[True], array[1:] != array[:-1]]))
+    ids, rows = np.unique(array[runs], return_inverse=True)
+    return ids.astype(np.int64), np.repeat(rows.astype(np.int32), np.diff(runs, append=len(array)))

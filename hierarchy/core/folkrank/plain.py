@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from hierarchy.core.folkrank.preference import Shares
-from hierarchy.core.folkrank.results import NotConvergedError, Vector
+from hierarchy.core.folkrank.results import NotConvergedError, Ranking, Vector
 from hierarchy.core.folksonomy import Folksonomy
 
 
@@ -37,5 +37,20 @@ def plain_scores(
         previous, weights = weights, damping * (walk @ weights)
         weights[shares.nodes] += (1 - damping) * shares.values
         if np.abs(weights - previous).sum() < tolerance:
-            return weights - overall
+            return np.asarray(weights - overall)
     raise NotConvergedError(f"FolkRank did not settle to {tolerance} at damping {damping}")
+
+
+def deviation(folksonomy: Folksonomy, ranking: Ranking, exact: Vector) -> float:
+    """The worst error of a listed score, or lead of a missing entry, as a part of its list's top score.
+
+    exact: (nodes,) converged scores, with -inf for the nodes that may not be listed.
+    """
+    kinds = folksonomy.user_ids, folksonomy.tag_ids, folksonomy.resource_ids
+    parts = np.split(exact, np.cumsum([len(ids) for ids in kinds[:2]]))
+    worst = []
+    for ids, scores, ranked in zip(kinds, parts, ranking, strict=True):
+        rows = ids.searchsorted(ranked.ids)
+        lead = np.delete(scores, rows).max(initial=-np.inf) - scores[rows].min()
+        worst.append(max(np.abs(ranked.scores - scores[rows]).max(), lead) / max(abs(scores.max()), 1e-9))
+    return float(np.max(worst))
