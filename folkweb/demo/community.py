@@ -16,7 +16,7 @@ T = TypeVar("T")
 _START = datetime(2023, 1, 1, tzinfo=UTC)
 _END = datetime(2026, 12, 31, tzinfo=UTC)
 _COMMUNITY_POSTS = 4500
-_MIN_SAVES = 5  # Of each link, so that even its rarer tags are used enough to enter the tree.
+_MIN_SAVES = 6  # Of each link, so that even its rarer tags are used enough to enter the tree.
 _DEMO_POSTS = 250
 _DEMO_TOPICS = 8
 _DEMO_UNTAGGED = 12
@@ -59,6 +59,7 @@ class _Member:
     activity: float
     interests: frozenset[tuple[str, ...]]
     thoroughness: float  # Scales the chance of using each tag that fits.
+    tags_unread: bool = False  # Has the habit of adding `toread`.
 
 
 def read_outline() -> list[Link]:
@@ -120,6 +121,7 @@ def _members(random: Random, links: list[Link]) -> list[_Member]:
                 activity=(rank + 5) ** -1.5,
                 interests=frozenset(interests),
                 thoroughness=random.uniform(0.8, 1.15),
+                tags_unread=rank % 12 == 5,
             )
         )
     return members
@@ -142,9 +144,9 @@ def _demo_posts(random: Random, links: list[Link]) -> list[Post]:
 
 def _post(random: Random, member: _Member, link: Link, *, public: bool) -> Post:
     chances = {
-        link.head: 0.8,
-        **dict.fromkeys(link.tags, 0.7),
-        **dict(zip(link.topic, (0.5, 0.35), strict=True)),
+        link.head: 0.9,
+        **dict.fromkeys(link.tags, 0.85),
+        **dict(zip(link.topic, (0.6, 0.5), strict=True)),
         **dict.fromkeys(link.bridges, 0.3),
     }
     tags = [tag for tag, chance in chances.items() if random.random() < chance * member.thoroughness]
@@ -160,7 +162,7 @@ def _post(random: Random, member: _Member, link: Link, *, public: bool) -> Post:
     recent = _END - time < timedelta(days=365)
     if random.random() < (0.25 if recent else 0.04):
         post["unread"] = True
-        if random.random() < 0.15:
+        if member.tags_unread:
             post["tags"].append("toread")
     elif not recent and random.random() < 0.05:
         post["archived"] = True

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from folkweb.demo.community import DEMO_USER, read_outline, sample_posts
+from hierarchy.core import Folksonomy
+from hierarchy.core.tree import build_tree
 
 
 @pytest.fixture(scope="module")
@@ -94,3 +96,17 @@ def test_demo_account_has_something_behind_every_filter(links, posts):
     assert sum(not post["tags"] for post in mine) == 12
     for field in ("unread", "archived", "notes"):
         assert 5 <= sum(field in post for post in mine) <= 40, field
+
+
+def test_public_posts_grow_a_full_tree(links, posts):
+    public = [(post["user"], post["url"], post["tags"]) for post in posts if post["public"]]
+    folksonomy = Folksonomy.from_posts(public)
+    topics = build_tree(folksonomy).to_dict(folksonomy.tag_names)["topics"]
+    uses = Counter(tag for _, _, tags in public for tag in tags)
+    outlined = {frozenset(link.topic) for link in links}
+    assert len(topics) == 20
+    assert sum(frozenset(topic["label"]) in outlined for topic in topics) >= 15
+    assert sum(len(topic["descriptors"]) >= 3 for topic in topics) >= 15
+    for topic in topics:
+        tags = [tag for item in topic["descriptors"] for leaf in item["leaves"] for tag in leaf["tags"]]
+        assert sum(uses[tag] for tag in tags) <= 0.15 * uses.total(), topic["label"]
