@@ -4,6 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import django_stubs_ext
 import environ
 import platformdirs
 from csp.constants import NONCE, NONE, SELF
@@ -11,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from folkweb import datafolder
 
+django_stubs_ext.monkeypatch()  # Lets classes such as ModelForm[User] carry their type.
 env = environ.Env()
 
 PACKAGE = Path(__file__).resolve().parent

@@ -43,6 +43,8 @@ class AccessMiddleware(LoginRequiredMiddleware):
     def process_view(
         self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any
     ) -> HttpResponseBase | None:
+        if request.resolver_match and request.resolver_match.namespace == "api":
+            return None  # The API checks for itself, and refuses with 401.
         if getattr(view_func, "for_visitors", False) and may_browse(request):
             return None
         return super().process_view(request, view_func, view_args, view_kwargs)

@@ -21,6 +21,16 @@ def account_named(name: str) -> User:
     return user
 
 
+def check_username(name: str) -> str:
+    """The name as an account stores it. Imported names may hold more than the sign-up form allows."""
+    name = User.normalize_username(name.strip())
+    if not 0 < len(name) <= 150 or not name.isprintable():
+        raise ValidationError(
+            f"{name[:40]!r} can't be an account's name: it takes 1 to 150 printable characters"
+        )
+    return name
+
+
 def accounts_for(names: Collection[str]) -> dict[str, User]:
     """The accounts with these names. Missing ones are made, without a password."""
     found = User.objects.in_bulk(names, field_name="username")

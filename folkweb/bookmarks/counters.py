@@ -33,7 +33,9 @@ def spell_tags(bookmarks: Sequence[Bookmark]) -> None:
     ids = ensure_tags(list(dict.fromkeys(tag_key(name) for each in bookmarks for name in each.tags)))
     tags = [[(each.owner_id, ids[tag_key(name)]) for name in each.tags] for each in bookmarks]
     known = join_pairs(_OWN_TAGS, ("owner_id", "tag_id"), {pair for pairs in tags for pair in pairs})
-    spellings = {(owner, tag): name for owner, tag, name in fetch(f"SELECT owner_id, tag_id, name FROM {known}")}
+    spellings = {
+        (owner, tag): name for owner, tag, name in fetch(f"SELECT owner_id, tag_id, name FROM {known}")
+    }
     for bookmark, pairs in zip(bookmarks, tags, strict=True):
         bookmark.tags = list(map(spellings.setdefault, pairs, bookmark.tags))
         bookmark.tag_ids = " ".join([str(tag) for _, tag in pairs])
@@ -95,4 +97,6 @@ def _tally(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
         for bookmarks in (removed, added)
     )
     if changed := {state[0] for state in before ^ after}:
-        Tally.objects.update(listed=F("listed") + len(after) - len(before), changes=F("changes") + len(changed))
+        Tally.objects.update(
+            listed=F("listed") + len(after) - len(before), changes=F("changes") + len(changed)
+        )

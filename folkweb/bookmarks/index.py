@@ -67,7 +67,9 @@ def ids_sql(match: Match) -> tuple[str, list[str]]:
     return f"SELECT rowid & {(1 << _ID_BITS) - 1} AS id FROM {TABLE} WHERE {condition}", [parameter]
 
 
-def find(match: Match, *, limit: int = 1 << _ID_BITS, offset: int = 0, oldest_first: bool = False) -> list[int]:
+def find(
+    match: Match, *, limit: int = 1 << _ID_BITS, offset: int = 0, oldest_first: bool = False
+) -> list[int]:
     """The ids of matching bookmarks, newest first."""
     sql, parameters = ids_sql(match)
     order = "ASC" if oldest_first else "DESC"

@@ -44,7 +44,9 @@ def load(ids: Collection[int]) -> list[Bookmark]:
     """The bookmarks with these ids, in the same order."""
     if not ids:
         return []
-    found = {each.id: each for each in Bookmark.objects.raw(f"SELECT * FROM {TABLE} WHERE id IN {integers(ids)}")}
+    found = {
+        each.id: each for each in Bookmark.objects.raw(f"SELECT * FROM {TABLE} WHERE id IN {integers(ids)}")
+    }
     return [found[number] for number in ids if number in found]
 
 

@@ -1,0 +1,1 @@
+"""Everybody's public bookmarks: by search, person, tag, link and leaf."""

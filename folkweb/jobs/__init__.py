@@ -1,0 +1,1 @@
+"""Background work: job rows, the Celery application, and what admins see of both."""

@@ -1,0 +1,37 @@
+"""Where any public tag belongs in the tree."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from folkweb.bookmarks import index
+from folkweb.bookmarks.listing import tag_sample
+from folkweb.bookmarks.tags import TagUse
+from hierarchy.outline import Leaf, Outline
+
+
+class Place(NamedTuple):
+    """A tag that is no member of the tree has the leaf it goes with most, or none."""
+
+    tag: TagUse
+    leaf: Leaf | None
+    member: bool
+
+
+def place_of(tag: TagUse, outline: Outline | None) -> Place:
+    if outline is None:
+        return Place(tag, None, False)
+    if leaf := outline.leaf_of.get(tag.id):
+        return Place(tag, leaf, True)
+    _, companions = tag_sample(index.Match([index.marks(f"{index.LISTED_TAG}{tag.id}")]), public=True)
+    return Place(tag, next(iter(leaves_of(companions, outline)), None), False)
+
+
+def leaves_of(uses: Mapping[int, int], outline: Outline | None, *, limit: int = 6) -> list[Leaf]:
+    """The leaves that these uses of tags point to most."""
+    votes: Counter[Leaf] = Counter()
+    for tag, count in uses.items():
+        if outline and (leaf := outline.leaf_of.get(tag)):
+            votes[leaf] += count
+    # A large leaf meets everything, so its votes count for less.
+    return sorted(votes, key=lambda leaf: -votes[leaf] / leaf.uses**0.5)[:limit]

@@ -1,0 +1,91 @@
+"""The drill-down: the map, a topic, a descriptor, a leaf, and the way to any tag."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from folkweb.accounts.access import for_visitors
+from folkweb.bookmarks.listing import savers
+from folkweb.bookmarks.models import Tally
+from folkweb.bookmarks.tags import most_used_public, public_tag, public_tags
+from hierarchy.outline import Leaf, Outline, site_outline
+from hierarchy.places import place_of
+from hierarchy.rankings import ranked_links, ranked_people, stored_rankings
+from hierarchy.treemap import tiles
+
+LINKS, PEOPLE, PREVIEW, FOUND = 25, 10, 5, 12
+
+
+def at_leaf(view: Callable[[HttpRequest, Outline, Leaf], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Turn the tag in an address into the leaf that holds it now."""
+
+    @for_visitors
+    @wraps(view)
+    def resolved(request: HttpRequest, anchor: int) -> HttpResponse:
+        if outline := site_outline():
+            leaf = outline.leaf_of.get(anchor)
+            if leaf is None and (tag := public_tags([anchor]).get(anchor)):
+                leaf = place_of(tag, outline).leaf
+            if leaf:
+                return view(request, outline, leaf)
+        messages.info(request, "That part of the tree is gone. These are the topics now.")
+        return redirect("front")
+
+    return resolved
+
+
+@for_visitors
+def front(request: HttpRequest) -> HttpResponse:
+    outline, tally = site_outline(), Tally.load()
+    context = {"outline": outline, "tiles": tiles(outline.topics) if outline else [], "tally": tally}
+    return render(request, "hierarchy/front.html", context)
+
+
+@at_leaf
+def topic(request: HttpRequest, outline: Outline, leaf: Leaf) -> HttpResponse:
+    if leaf.topic.page != request.path:
+        return redirect(leaf.topic.page)
+    context = {"topic": leaf.topic, "outline": outline, "tiles": tiles(outline.topics)}
+    return render(request, "hierarchy/topic.html", context)
+
+
+@at_leaf
+def descriptor(request: HttpRequest, outline: Outline, leaf: Leaf) -> HttpResponse:
+    if leaf.descriptor.link != request.path:
+        return redirect(leaf.descriptor.link)
+    rankings = stored_rankings(outline, leaf.descriptor.leaves)
+    previews = [(each, ranked_links(each, ranking)[:PREVIEW]) for each, ranking in rankings]
+    context = {"topic": leaf.topic, "descriptor": leaf.descriptor, "previews": previews}
+    return render(request, "hierarchy/descriptor.html", context | {"tiles": tiles(outline.topics)})
+
+
+@at_leaf
+def leaf(request: HttpRequest, outline: Outline, leaf: Leaf) -> HttpResponse:
+    if leaf.page != request.path:
+        return redirect(leaf.page)
+    [(_, ranking)] = stored_rankings(outline, [leaf])
+    links = ranked_links(leaf, ranking)[:LINKS]
+    context = {
+        "leaf": leaf,
+        "links": links,
+        "savers": savers([each.link for each in links]),
+        "people": ranked_people(leaf, ranking)[:PEOPLE],
+        "neighbours": outline.neighbours(leaf),
+        "tiles": tiles(outline.topics),
+    }
+    return render(request, "hierarchy/leaf.html", context)
+
+
+@for_visitors
+def find(request: HttpRequest) -> HttpResponse:
+    typed = request.GET.get("q", "").strip()
+    outline = site_outline()
+    exact = public_tag(typed) or public_tag(typed.removeprefix("#"))
+    if exact and outline and (holder := outline.leaf_of.get(exact.id)):
+        return redirect(f"{holder.page}#tag-{exact.id}")
+    similar = most_used_public(FOUND, typed=typed.removeprefix("#")) if typed else []
+    places = [place_of(tag, outline) for tag in dict.fromkeys([exact, *similar]) if tag]
+    return render(request, "hierarchy/find.html", {"typed": typed, "places": places})
