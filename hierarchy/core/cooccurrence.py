@@ -1,7 +1,7 @@
 """Which tags are used together, and by whom."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
@@ -63,6 +63,17 @@ class Usage:
         names = [self.names[tag] for tag in tags.tolist()] if self.names else []
         return type(self)(self.tagged[tags], self.users, self.resources, self.sizes, self.ids[tags], names)
 
+    def merged(self, groups: Index, leaders: Index) -> Self:
+        """The same posts with one tag for each of the groups (tags,), named after its leader (groups,)."""
+        tagged = (membership(groups).T.tocsr().astype(np.int32) @ self.tagged).sign()
+        tagged.sort_indices()
+        return replace(self.only(leaders), tagged=tagged)
+
+    @cached_property
+    def people(self) -> Index:
+        """(tags,) the number of people who used each tag."""
+        return np.diff(self.by_user.indptr).astype(np.int64)
+
     @cached_property
     def uses(self) -> Index:
         """(tags,) the number of posts with each tag."""
@@ -98,7 +109,7 @@ class Usage:
         total: Sparse = csr_array((tags, tags))
         for first in range(0, len(tag_of_habit), _HABITS_AT_ONCE):
             block = slice(first, first + _HABITS_AT_ONCE)
-            counts = csr_array(habits[block] @ tags_of_post, dtype=np.float64)
+            counts = (habits[block] @ tags_of_post).astype(np.float64)
             counts.data = weigh(counts.data)
             total = total + membership(tag_of_habit[block], tags).T.tocsr() @ counts
         return without_diagonal(total)
@@ -109,7 +120,7 @@ def damp(counts: Vector) -> Vector:
 
     Rounded to a binary fraction, which makes sums exact and so independent of the order of people.
     """
-    return np.round((1 + np.log(counts)) * 1024) / 1024
+    return np.asarray(np.round((1 + np.log(counts)) * 1024) / 1024)
 
 
 def membership(groups: Index, count: int | None = None) -> Sparse:

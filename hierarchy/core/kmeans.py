@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.cluster import kmeans_plusplus
 from sklearn.preprocessing import normalize
 
 from hierarchy.core.cooccurrence import Index, Matrix, Sparse, Vector, membership
@@ -27,6 +28,16 @@ def cosine_kmeans(vectors: "Matrix | Sparse", starts: Index, weights: Vector | N
     return clusters
 
 
+def split(vectors: Matrix, count: int, weights: Vector, rng: np.random.Generator) -> Index:
+    """(n,) exactly `count` clusters of vectors (n, d), count <= n, by weighted k-means++."""
+    _, starts = kmeans_plusplus(vectors, count, sample_weight=weights, random_state=rng.integers(2**31))
+    clusters = cosine_kmeans(vectors, starts, weights)
+    # Equal vectors can't be told apart, so the largest cluster is dealt out until there are enough.
+    for new in range(clusters.max() + 1, count):
+        clusters[np.flatnonzero(clusters == np.bincount(clusters).argmax())[1::2]] = new
+    return clusters
+
+
 def centroids(vectors: "Matrix | Sparse", clusters: Index, weights: Vector | None = None) -> Matrix:
     """(clusters, d) the weighted sum of each cluster's vectors (n, d); only its direction matters."""
     members = membership(clusters)
@@ -40,5 +51,5 @@ def renumber(groups: Index) -> Index:
     return np.unique(groups, return_inverse=True)[1]
 
 
-def _dense(matrix: "Matrix | Sparse") -> Matrix:
-    return matrix.toarray() if isinstance(matrix, csr_array) else matrix
+def _dense(matrix: object) -> Matrix:
+    return np.asarray(matrix.toarray() if isinstance(matrix, csr_array) else matrix)

@@ -1,10 +1,19 @@
-"""What a method decides, before it is sorted and given the caller's ids."""
+"""What a method is asked for, and what it decides before that is sorted and given the caller's ids."""
 
 from dataclasses import dataclass
 
 from hierarchy.core.cooccurrence import Index, Sparse, Usage
 
 MAX_NAMES = 8
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """The arguments of `build_tree` by these names; a method derives those that are None."""
+
+    topics: int
+    leaves: int | None
+    min_count: int | None
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 
 from hierarchy.core.cooccurrence import Index, Sparse, Usage, Vector
 from hierarchy.core.kmeans import centroids, cosine_kmeans
-from hierarchy.core.layout import MAX_NAMES, Layout
+from hierarchy.core.layout import MAX_NAMES, Layout, Sizes
 
 _PAPER_POSTS = 7_281_940
 
@@ -20,17 +20,11 @@ def paper_sizes(posts: int) -> tuple[int, int]:
 
 
 def paper_layout(
-    usage: Usage,
-    *,
-    topics: int,
-    leaves: int | None,
-    min_count: int | None,
-    rng: np.random.Generator,
-    progress: Callable[[str], None],
+    usage: Usage, sizes: Sizes, rng: np.random.Generator, progress: Callable[[str], None]
 ) -> Layout | None:
     """Cluster tags, then the clusters' descriptors. None when no pair of tags is frequent enough."""
     usual_leaves, usual_count = paper_sizes(len(usage.users))
-    min_count = min_count or usual_count
+    min_count = sizes.min_count or usual_count
     usage = usage.only(np.flatnonzero(usage.uses >= min_count))
     counts = usage.pairs()
     counts.data[counts.data < min_count] = 0
@@ -42,10 +36,10 @@ def paper_layout(
     vectors = csr_array(normalize(counts))
 
     progress("Grouping tags")
-    leaf_of = _cluster(vectors, leaves or min(usual_leaves, len(core) // 2), rng)
+    leaf_of = _cluster(vectors, sizes.leaves or min(usual_leaves, len(core) // 2), rng)
     heaviest = [_heaviest(centre)[0] for centre in centroids(vectors, leaf_of)]
     descriptors, descriptor_of = np.unique(heaviest, return_inverse=True)
-    topic_of = _cluster(vectors[descriptors], topics, rng)
+    topic_of = _cluster(vectors[descriptors], sizes.topics, rng)
 
     progress("Naming topics")
     descriptor_names = [

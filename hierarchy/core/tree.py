@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from hierarchy.core.cooccurrence import Index, Sparse, Usage, between
+from hierarchy.core.cooccurrence import Index, Sparse, Usage, Vector, between
+from hierarchy.core.default import default_layout
 from hierarchy.core.folksonomy import Folksonomy
-from hierarchy.core.layout import Layout
+from hierarchy.core.layout import Layout, Sizes
 from hierarchy.core.paper import paper_layout
 
 METHODS = ("default", "paper")
@@ -107,11 +108,12 @@ def build_tree(
     report("Counting tags")
     usage = Usage.of(folksonomy)
     rng = np.random.default_rng(seed)
+    sizes = Sizes(topics, leaves, min_count)
     # Threads would change the order of floating-point sums, and with it the tree.
     with threadpool_limits(1):
-        layout = paper_layout(
-            usage, topics=topics, leaves=leaves, min_count=min_count, rng=rng, progress=report
-        )
+        layout = paper_layout(usage, sizes, rng, report) if method == "paper" else None
+        # The paper's method has nothing to cluster on a site without frequent pairs.
+        layout = layout or default_layout(usage, sizes, rng, report)
     return _assemble(layout) if layout else Tree(())
 
 
@@ -156,7 +158,7 @@ def _neighbours(links: Sparse) -> list[tuple[int, ...]]:
 
     Dividing by the root of the other leaf's total keeps the largest leaves from being everyone's neighbours.
     """
-    totals = links.sum(axis=1)
+    totals: Vector = links.sum(axis=1)
     result = []
     for leaf, row in enumerate(np.split(np.arange(links.nnz), links.indptr[1:-1])):
         others = links.indices[row]

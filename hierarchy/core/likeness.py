@@ -1,0 +1,76 @@
+"""How alike tags are: a graph that leaves no tag alone if it can help it, and a vector for each tag."""
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from hierarchy.core.cooccurrence import Matrix, Sparse, Usage, Vector, damp, membership
+
+_DIMENSIONS = 128
+_GUESSED_LINKS = 5
+_TAGS_AT_ONCE = 500
+_MOST_LINKS = 600_000
+
+
+def tag_graph(usage: Usage) -> Sparse:
+    """(tags, tags) symmetric weights: the damped number of posts that have both tags.
+
+    A tag that never shares a post gets weak links to the few tags most like it in their resources or,
+    counting for less, their people.
+    """
+    weights = _strongest(usage.pairs(damp))
+    lonely = np.flatnonzero(np.diff(weights.indptr) == 0)
+    if not len(lonely):
+        return weights
+    sources = [(usage.by_resource, 0.5), (usage.by_user, 0.05)]
+    for start in range(0, len(lonely), _TAGS_AT_ONCE):
+        tags = lonely[start : start + _TAGS_AT_ONCE]
+        likeness = np.sum([share * _cosines(counts, counts[tags]) for counts, share in sources], axis=0)
+        likeness[np.arange(len(tags)), tags] = 0
+        weakest = np.argsort(-likeness, axis=1, kind="stable")[:, _GUESSED_LINKS:]
+        np.put_along_axis(likeness, weakest, 0, axis=1)
+        guessed = membership(tags, len(usage.ids)).T @ csr_array(likeness)
+        weights = csr_array(weights + guessed + guessed.T)
+    return weights
+
+
+def contexts(weights: Sparse) -> Sparse:
+    """(tags, tags) rows of length 1 or 0: the root of each weight times its positive mutual information.
+
+    A row's largest entry is also put on the diagonal, so that two tags that go together look alike.
+    """
+    degrees: Vector = weights.sum(axis=1)
+    pairs = weights.tocoo(copy=True)
+    lift = pairs.data * degrees.sum() / (degrees[pairs.row] * degrees[pairs.col])
+    pairs.data = np.sqrt(pairs.data) * np.log(lift).clip(min=0)
+    rows = pairs.tocsr()
+    rows.eliminate_zeros()
+    return csr_array(normalize(rows + diags_array(rows.max(axis=1).toarray())))
+
+
+def embed(weights: Sparse, rng: np.random.Generator) -> Matrix:
+    """(tags, at most 128) the tags' contexts, reduced by SVD and normalised again."""
+    rows = contexts(weights)
+    if rows.shape[0] <= _DIMENSIONS:
+        return rows.toarray()
+    left, values, _ = randomized_svd(rows, _DIMENSIONS, n_iter=2, random_state=rng.integers(2**31))
+    # A tag without context must stay at zero, not become its rounding error at full length.
+    return np.asarray(normalize((left * values).round(9)))
+
+
+def _strongest(weights: Sparse) -> Sparse:
+    """On a large site, only the links that make up the largest share of their lighter tag's weight."""
+    if weights.nnz <= _MOST_LINKS:
+        return weights
+    degrees: Vector = weights.sum(axis=1)
+    pairs = weights.tocoo()
+    shares = pairs.data / np.minimum(degrees[pairs.row], degrees[pairs.col])
+    kept = shares >= np.partition(shares, -_MOST_LINKS)[-_MOST_LINKS]
+    return csr_array((pairs.data[kept], (pairs.row[kept], pairs.col[kept])), shape=pairs.shape)
+
+
+def _cosines(counts: Sparse, some: Sparse) -> Matrix:
+    """(some, all) cosines between rows. Counts are whole, so the sums don't depend on the columns' order."""
+    lengths = [np.sqrt(rows.power(2).sum(axis=1)) for rows in (some, counts)]
+    return np.asarray((counts @ some.T).toarray().T / np.outer(*lengths))
