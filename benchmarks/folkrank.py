@@ -72,7 +72,10 @@ def main() -> None:
     )
     data = Folksonomy.from_arrays(*arrays)
     ranker = FolkRank(data)
-    timed("As the site ranks leaves", lambda: ranker.rank(leaves, top=TOP, by_use=True, tagged_only=True))
+    timed(
+        "As the site ranks them, graph included",
+        lambda: ranker.rank(leaves, top=TOP, by_use=True, tagged_only=True),
+    )
     timed("One more preference", lambda: ranker.rank(leaves[:1], top=TOP))
     print(f"Peak memory so far, with the input: {peak_gigabytes():.2f} GB")
 

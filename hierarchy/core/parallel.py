@@ -1,8 +1,10 @@
 """Compiled kernels, and the threads that run them side by side."""
 
 import os
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,6 +19,10 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL. It cannot allocate arrays."""
+    # Numba renews its cache when a kernel's own file changes, but not when code inlined from a neighbour
+    # does. It files a kernel under its qualified name, so that carries a checksum of the whole folder.
+    sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+    function.__qualname__ += f"_{zlib.crc32(b''.join(source.read_bytes() for source in sources)):08x}"
     return cast(Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
 
 

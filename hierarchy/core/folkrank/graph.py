@@ -21,7 +21,7 @@ Indices = NDArray[np.uint32]
 # No float32 total takes more than this many terms before it is banked and begun again.
 RUN = 4096
 # How many entries ahead a kernel asks for the rows that it will need.
-AHEAD = 24
+AHEAD = 160
 
 
 class Edges(NamedTuple):
@@ -76,11 +76,14 @@ class Graph:
     """
 
     def __init__(self, folksonomy: Folksonomy) -> None:
-        (self.users, users), (self.tags, tags) = in_threads(
+        (self.users, users), (self.tags, tags), (self.resources, resources) = in_threads(
             lambda job: _by_degree(*job),
-            [(folksonomy.user_ids, folksonomy.users), (folksonomy.tag_ids, folksonomy.tags)],
+            [
+                (folksonomy.user_ids, folksonomy.users),
+                (folksonomy.tag_ids, folksonomy.tags),
+                (folksonomy.resource_ids, folksonomy.resources),
+            ],
         )
-        self.resources, resources = _by_degree(folksonomy.resource_ids, folksonomy.resources, tags)
         self.first_tag = len(self.users.rows)
         tags += self.first_tag
         self.degrees = np.concatenate([self.users.degrees, self.tags.degrees])
@@ -121,25 +124,15 @@ class Graph:
         )
 
 
-def _by_degree(ids: Ids, column: Rows, tags: Indices | None = None) -> tuple[Kind, Indices]:
-    """Order one kind of node, and give the position of each assignment's node.
-
-    With the positions of the assignments' tags, nodes of one degree are ordered by their rarest tag.
-    """
-    uses, rarest = np.zeros((2, len(ids)), np.uint32)
-    np.add.at(uses, column, np.uint32(1))
-    if tags is not None:
-        np.maximum.at(rarest, column, tags)
-    rows = _stable_order(rarest)
-    rows = rows[_stable_order(uses.max(initial=0) - uses[rows])]
+def _by_degree(ids: Ids, column: Rows) -> tuple[Kind, Indices]:
+    """Order one kind of node, and give the position of each assignment's node."""
+    uses = np.zeros(len(ids), np.int32)
+    np.add.at(uses, column, np.int32(1))
+    # A stable argsort, through NumPy's much faster plain sort: the row rides in the low half of the key.
+    rows = np.sort(-uses.astype(np.int64) << 32 | np.arange(len(ids))).astype(np.int32)
     positions = np.empty(len(rows), np.uint32)
     positions[rows] = np.arange(len(rows))
     return Kind(ids, rows, positions, 2 * uses[rows].astype(np.float64)), positions[column]
-
-
-def _stable_order(keys: Indices) -> Rows:
-    """A stable argsort, through NumPy's much faster plain sort."""
-    return np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))).astype(np.int32)
 
 
 def _edges(rows: Indices, ends: list[Indices], counts: Vector, *, size: int) -> Edges:

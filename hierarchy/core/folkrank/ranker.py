@@ -23,8 +23,9 @@ FEW = 4
 LARGE = 500_000
 # Threads are held back so that their blocks together stay within this many bytes.
 WORKSPACE = 3 * 2**30
-# Beyond this, the system is too near singular for float64 to keep the promise.
+# Beyond these, the system is too near singular for float64, or float32, to keep the promise.
 MAX_DAMPING = 0.9999
+MAX_DAMPING_FLOAT32 = 0.99
 
 
 class FolkRank:
@@ -68,7 +69,8 @@ class FolkRank:
             raise ValueError("tagged_only needs at least one tag in every preference")
 
         rankings: dict[int, Ranking] = {}
-        for dtype in (np.float32, np.float64) if len(self._folksonomy.tags) >= LARGE else (np.float64,):
+        try_float32 = len(self._folksonomy.tags) >= LARGE and self._damping <= MAX_DAMPING_FLOAT32
+        for dtype in (np.float32, np.float64) if try_float32 else (np.float64,):
             waiting = {number: seed for number, seed in enumerate(seeds) if number not in rankings}
             for block in self._blocks(waiting, dtype, int(top), tagged_only):
                 for number, ranking in block:
