@@ -2,5 +2,6 @@
 
 from folkweb.exchange.formats.reading import Reading, read
 from folkweb.exchange.formats.records import Record, UnreadableFileError
+from folkweb.exchange.formats.writing import WRITERS, Writer
 
-__all__ = ["Reading", "Record", "UnreadableFileError", "read"]
+__all__ = ["WRITERS", "Reading", "Record", "UnreadableFileError", "Writer", "read"]

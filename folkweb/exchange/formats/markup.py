@@ -1,0 +1,78 @@
+"""What the HTML formats share.
+
+Bookmark files only look like HTML. Their text may hold raw markup, and in a parser's tree one stray
+<textarea> or <!-- there swallows every later bookmark. So the text is cut at the tags that the format
+defines, and Lexbor is given those tags alone.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+_VALUE = r"""\s*+(?:"(?:[^"<]++|<(?!(?:dt|li)><a\s))*+"|'[^'<]*+'|(?!["'])[^\s<>]*+)"""
+# The rest of a start tag, after its name. The bounds keep the time linear on any input.
+TAG_REST = rf"(?:\s*+[^<>=]{{0,200}}+={_VALUE}){{0,50}}+\s*+[^<>=]{{0,200}}+>"
+SPACE = " \t\n"
+LINK_END = re.compile(r"</a\s*>", re.IGNORECASE)
+BROKEN_LINK = "the link's <A> tag is malformed"
+CUT_OFF = "the file is cut off: its list of bookmarks is never closed"
+
+_BATCH = 500
+# Only references with their semicolon: in raw text, "?a=1&copy=2" is part of a URL.
+_REFERENCE = re.compile(r"&(?:amp;(?=(?:amp|quot|apos|lt|gt|#\d{1,7}|#x[0-9a-fA-F]{1,6});))?(#?\w{1,32};)")
+_SINGLE_REFERENCE = re.compile(r"&(#?\w{1,32};)")
+_WRAP = re.compile(r"(?<![ \t])[ \t]*+\n\s*")
+
+
+def with_plain_line_ends(text: str) -> str:
+    # linkding ends its lines with "\n\r", which leaves a harmless blank line between tags.
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def located(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    line, position = 1, 0
+    for match in pattern.finditer(text):
+        line += text.count("\n", position, position := match.start())
+        yield f"line {line}", match
+
+
+def sections(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, re.Match[str], str]]:
+    """Each match with its place, and the text from there to the next."""
+    before = None
+    for place, match in located(pattern, text):
+        if before:
+            yield *before, text[before[1].end() : match.start()]
+        before = place, match
+    if before:
+        yield *before, text[before[1].end() :]
+
+
+def attributes(tags: list[str]) -> Iterator[dict[str, str]]:
+    """The attributes of each start tag, given as what follows its name, with names in lower case."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    for start in range(0, len(tags), _BATCH):
+        batch = tags[start : start + _BATCH]
+        nodes = LexborHTMLParser("".join(f"<br {tag}" for tag in batch)).tags("br")
+        if len(nodes) == len(batch):
+            for node in nodes:
+                yield {name: value or "" for name, value in node.attributes.items()}
+        else:  # One of them is malformed and ran into its neighbours.
+            for tag in batch:
+                yield from attributes([tag]) if len(batch) > 1 else [{}]
+
+
+def unescape(text: str, *, twice: bool = True) -> str:
+    """Resolve character references; by default also those that an exporter escaped again."""
+    if "&" not in text:
+        return text
+    return (_REFERENCE if twice else _SINGLE_REFERENCE).sub(lambda match: html.unescape(f"&{match[1]}"), text)
+
+
+def unwrap(text: str, joint: str = " ") -> str:
+    """Undo the wrapping of a title or an attribute over lines."""
+    return _WRAP.sub(joint, text) if "\n" in text else text
+
+
+def title_of(raw: str) -> str:
+    return unescape(unwrap(raw.strip(SPACE)))

@@ -1,0 +1,113 @@
+"""One file's content as text, whatever it was packed in."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import IO, NamedTuple
+
+from folkweb.exchange.formats.records import Record, UnreadableFileError
+
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# The code pages of Windows. Every further candidate makes a wrong guess more likely.
+CODE_PAGES = ("cp1252", "cp1251", "cp932", "gb18030", "cp949")
+HEAD_BYTES = 1 << 16
+MAX_LINE_LENGTH = 1 << 24
+
+
+def _encoding(data: bytes, candidates: Sequence[str]) -> str:
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding="utf-8"
+    )
+    return found["encoding"] or "utf-8"
+
+
+@contextmanager
+def explaining_damage() -> Iterator[None]:
+    """Turn what the file system and the decompressors raise into a message for people."""
+    try:
+        yield
+    except UnreadableFileError:
+        raise
+    except EOFError as error:
+        raise UnreadableFileError("the compressed file is cut off before its end") from error
+    except (OSError, ValueError, OverflowError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
+        raise UnreadableFileError(f"the file can't be read: {cause}") from error
+
+
+@dataclass
+class Source:
+    """`name` is its path in an archive or folder, else empty; `size` is its size as stored."""
+
+    name: str
+    size: int
+    open: Callable[[], AbstractContextManager[tuple[IO[bytes], Callable[[], int]]]]
+    """Gives the unpacked bytes, and a function that tells how many stored bytes have been read."""
+    progress: Callable[[float], None] = lambda fraction: None
+    warning: str = ""
+
+    @cached_property
+    def first_bytes(self) -> bytes:
+        head = b""
+        with self.open() as (stream, _):
+            try:
+                with explaining_damage():
+                    while len(head) < HEAD_BYTES and (more := stream.read(256)):
+                        head += more
+            except UnreadableFileError:
+                # Damage further on is reported once what precedes it has been read.
+                if not head:
+                    raise
+        return head
+
+    @cached_property
+    def _unicode_form(self) -> str:
+        return _encoding(self.first_bytes, UNICODE)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, enough to recognise its format."""
+        return self.first_bytes.decode(self._unicode_form, "replace")
+
+    def text(self, code_pages: Sequence[str] = CODE_PAGES) -> str:
+        with self.open() as (stream, _), explaining_damage():
+            data = stream.read()
+        encoding = _encoding(data, (*UNICODE, *code_pages))
+        if len(code_pages) > 1 and encoding.lower() not in UNICODE and not data.isascii():
+            self.warning = (
+                f"the file is not valid UTF-8 and was read as {encoding}; "
+                "if letters look wrong, save it as UTF-8"
+            )
+        return data.decode(encoding, "replace")
+
+    def lines(self, *, newline: str | None = None) -> Iterator[tuple[int, str]]:
+        """Numbered lines of Unicode text, in bounded memory. Stray bytes become U+FFFD."""
+        with (
+            self.open() as (stream, position),
+            io.TextIOWrapper(stream, self._unicode_form, "replace", newline) as text,
+        ):
+            for number, line in enumerate(_lines(text), 1):
+                if len(line) == MAX_LINE_LENGTH:
+                    raise UnreadableFileError(f"line {number} has over {MAX_LINE_LENGTH:,} characters")
+                if not number % 4096:
+                    self.progress(position() / self.size)
+                yield number, line
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    with explaining_damage():
+        yield from iter(partial(text.readline, MAX_LINE_LENGTH), "")
+
+
+class Format(NamedTuple):
+    """`recognises` is given the head of a source."""
+
+    name: str
+    recognises: Callable[[str], object]
+    read: Callable[[Source], Iterator[Record]]
