@@ -1,13 +1,14 @@
 """Which tags are used together, and by whom."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csc_array, csr_array, diags_array, vstack
 
 from hierarchy.core.folksonomy import Folksonomy, Ids
 
@@ -42,21 +43,21 @@ class Usage:
     @classmethod
     def of(cls, folksonomy: Folksonomy) -> Self:
         """Group assignments into posts. A repeated assignment counts once."""
-        resources = len(folksonomy.resource_ids)
-        keys, posts = np.unique(
-            folksonomy.users.astype(np.int64) * resources + folksonomy.resources, return_inverse=True
-        )
-        tagged = csr_array(
-            (np.ones(len(posts), np.int32), (folksonomy.tags, posts.astype(np.int32))),
-            shape=(len(folksonomy.tag_ids), len(keys)),
-        )
-        tagged.data[:] = 1
-        names = folksonomy.tag_names
-        order = np.array(sorted(range(len(names)), key=names.__getitem__) or range(tagged.shape[0]))
-        order = order[np.argsort(-np.diff(tagged.indptr)[order], kind="stable")]
-        sizes = np.bincount(tagged.indices, minlength=len(keys))
-        unordered = cls(tagged, keys // resources, keys % resources, sizes, folksonomy.tag_ids, list(names))
-        return unordered.only(order)
+        tags = len(folksonomy.tag_ids)
+        # Making this matrix sorts the assignments by user, resource and tag, far faster than argsort.
+        columns = folksonomy.resources.astype(np.int64) * tags + folksonomy.tags
+        ordered = csr_array((np.ones(len(columns), np.bool_), (folksonomy.users, columns)))
+        resources, tag_rows = np.divmod(ordered.indices, tags)
+        starts = _runs(resources, ordered.indptr)
+        users = np.repeat(np.arange(ordered.shape[0]), np.diff(np.searchsorted(starts, ordered.indptr)))
+
+        names = list(folksonomy.tag_names)
+        order = np.array(sorted(range(len(names)), key=names.__getitem__) or range(tags))
+        order = order[np.argsort(-np.bincount(tag_rows)[order], kind="stable")]
+        ones = np.ones(len(tag_rows), np.int32)
+        tagged = csc_array((ones, tag_rows.astype(np.int32), starts), shape=(tags, len(users))).tocsr()
+        sizes = np.diff(starts).astype(np.int64)
+        return cls(tagged, users, resources[starts[:-1]], sizes, folksonomy.tag_ids, names).only(order)
 
     def only(self, tags: Index) -> Self:
         """The same posts with just these tags, in this order."""
@@ -82,12 +83,19 @@ class Usage:
     @cached_property
     def by_user(self) -> Sparse:
         """(tags, users) how often each person used each tag."""
-        return csr_array(self.tagged @ membership(self.users))
+        return self._count_by(self.users)
 
     @cached_property
     def by_resource(self) -> Sparse:
         """(tags, resources) how many people gave each tag to each resource."""
-        return csr_array(self.tagged @ membership(self.resources))
+        return self._count_by(self.resources)
+
+    def _count_by(self, column_of_post: Index) -> Sparse:
+        columns = column_of_post.astype(np.int32)[self.tagged.indices]
+        shape = len(self.ids), int(column_of_post.max()) + 1
+        counts = csr_array((np.ones(len(columns)), columns, self.tagged.indptr.copy()), shape=shape)
+        counts.sum_duplicates()
+        return counts
 
     def pairs(self, weigh: Callable[[Vector], Vector] = np.positive) -> Sparse:
         """(tags, tags) symmetric, zero on the diagonal: the sum over people of weigh(posts with both tags).
@@ -100,19 +108,42 @@ class Usage:
         tags_of_post.eliminate_zeros()
 
         # A habit is one person's use of one tag: a run of posts within the tag's row.
-        is_start = np.diff(self.users[self.tagged.indices], prepend=-1, append=-1) != 0
-        is_start[self.tagged.indptr] = True
-        starts = np.flatnonzero(is_start).astype(self.tagged.indptr.dtype)
+        starts = _runs(self.users[self.tagged.indices], self.tagged.indptr)
         habits = csr_array((self.tagged.data, self.tagged.indices, starts), shape=(len(starts) - 1, posts))
-        tag_of_habit = np.repeat(np.arange(tags), np.diff(np.searchsorted(starts, self.tagged.indptr)))
+        tag_of_habit = np.repeat(np.arange(tags), self.people)
 
-        total: Sparse = csr_array((tags, tags))
-        for first in range(0, len(tag_of_habit), _HABITS_AT_ONCE):
+        def count(first: int) -> tuple[Index, Sparse]:
+            """The tags of a block of habits, and their rows of the result as far as this block goes."""
             block = slice(first, first + _HABITS_AT_ONCE)
             counts = (habits[block] @ tags_of_post).astype(np.float64)
             counts.data = weigh(counts.data)
-            total = total + membership(tag_of_habit[block], tags).T.tocsr() @ counts
-        return without_diagonal(total)
+            block_tags, rows = np.unique(tag_of_habit[block], return_inverse=True)
+            return block_tags, membership(rows).T.tocsr() @ counts
+
+        # SciPy's products release the GIL. Few threads, since each holds a block's pairs in memory.
+        with ThreadPoolExecutor(2) as pool:
+            blocks = list(pool.map(count, range(0, len(tag_of_habit), _HABITS_AT_ONCE)))
+        if not blocks:
+            return csr_array((tags, tags))
+        to_tags = membership(np.concatenate([block_tags for block_tags, _ in blocks]), tags).T.tocsr()
+        return without_diagonal(to_tags @ vstack([rows for _, rows in blocks], format="csr"))
+
+
+def _runs(values: Index, indptr: ArrayLike) -> NDArray[np.int32]:
+    """Where each run of equal values starts within the rows that `indptr` marks, and where the last ends."""
+    is_start = np.r_[True, values[1:] != values[:-1], True]
+    is_start[np.asarray(indptr)] = True
+    return np.flatnonzero(is_start).astype(np.int32)
+
+
+def largest(matrix: Sparse, count: int, sizes: Vector) -> Sparse:
+    """The matrix with only its `count` stored entries of the largest `sizes` (entries,), and their equals."""
+    if matrix.nnz <= count:
+        return matrix
+    result = matrix.copy()
+    result.data[sizes < np.partition(sizes, -count)[-count]] = 0
+    result.eliminate_zeros()
+    return result
 
 
 def damp(counts: Vector) -> Vector:

@@ -21,7 +21,7 @@ from hierarchy.core.spelling import spelling_groups
 
 _MOST_LEAVES = 300
 _MOST_TAGS_PER_LEAF = 25
-_WORDS_PER_LEAF = 12
+_WORDS_PER_LEAF = 10
 
 
 def default_layout(
@@ -42,15 +42,16 @@ def default_layout(
     to_others = without_diagonal(weights)
     uses, tags = (np.bincount(word_of, values).astype(np.float64) for values in (usage.uses, None))
     graph = Graph(weights, embed(to_others, rng), uses, tags)
-    topics = max(1, min(sizes.topics, len(graph) // 3, math.isqrt(len(usage.users))))
+    topics = max(1, min(sizes.topics, len(graph) // 3))
     leaves = sizes.leaves or min(
         _MOST_LEAVES, len(graph) // 3, max(2 * topics, len(graph) // _WORDS_PER_LEAF)
     )
     leaves = max(topics, min(leaves, len(graph) // 2))
+    least_leaves = 3 if sizes.leaves is None and leaves >= 3 * topics else 1
     drafts = draft_leaves(graph, leaves, topics, rng)
     subject = subject_scores(words, to_others, drafts)
     topic_of = find_topics(graph, drafts, subject, topics, rng)
-    leaf_of = find_leaves(graph, topic_of, drafts, leaves, rng)
+    leaf_of = find_leaves(graph, topic_of, drafts, leaves, least_leaves, rng)
     topic_of_leaf = _parents(leaf_of, topic_of)
     descriptor_of = find_descriptors(graph.merged(leaf_of), topic_of_leaf, rng)
 

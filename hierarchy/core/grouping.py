@@ -17,8 +17,6 @@ MAX_DESCRIPTOR_LEAVES = 4
 MAX_SPELLINGS = 10
 
 _TOPIC_RESOLUTION = 1.15
-_TOPIC_STARTS = 8
-_TOPIC_ROUNDS = 16
 _LEAF_RESOLUTION = 0.8
 
 
@@ -78,8 +76,10 @@ def find_topics(graph: Graph, drafts: Index, subject: Vector, count: int, rng: n
         return of_words.refine(moved[pieces], rng, heat=0.05)
 
     coarse = graph.merged(drafts)
-    best = max((improve(coarse.kmeans(count, rng)[drafts]) for _ in range(_TOPIC_STARTS)), key=of_words.value)
-    for _ in range(_TOPIC_ROUNDS):
+    # A large graph gets fewer tries, to keep the time level.
+    starts = min(8, max(2, 16_000 // len(graph)))
+    best = max((improve(coarse.kmeans(count, rng)[drafts]) for _ in range(starts)), key=of_words.value)
+    for _ in range(2 * starts):
         best = max(best, improve(best), key=of_words.value)
     return best
 
@@ -101,9 +101,14 @@ def _topic_bounds(graph: Graph, subject: Vector, count: int, least: float) -> li
     ]
 
 
-def find_leaves(graph: Graph, topics: Index, drafts: Index, count: int, rng: np.random.Generator) -> Index:
-    """(words,) about `count` leaves, each within one topic; more if it takes more to hold the tags."""
-    counts = _share_leaves(graph, topics, drafts, count)
+def find_leaves(
+    graph: Graph, topics: Index, drafts: Index, count: int, least: int, rng: np.random.Generator
+) -> Index:
+    """(words,) about `count` leaves within the topics; more if it takes more to hold the tags.
+
+    least: the fewest leaves of a topic that has the words for them.
+    """
+    counts = _share_leaves(graph, topics, drafts, count, least)
     leaves = np.empty_like(topics)
     for topic, first in enumerate(np.cumsum(counts) - counts):
         members = np.flatnonzero(topics == topic)
@@ -117,13 +122,12 @@ def find_leaves(graph: Graph, topics: Index, drafts: Index, count: int, rng: np.
     return leaves
 
 
-def _share_leaves(graph: Graph, topics: Index, drafts: Index, count: int) -> Index:
+def _share_leaves(graph: Graph, topics: Index, drafts: Index, count: int, least: int) -> Index:
     """(topics,) how many leaves each topic gets: in proportion to the drafts that it took in."""
     words = np.bincount(topics)
     claims = np.bincount(topics, 1 / np.bincount(drafts)[drafts])
     counts = np.ceil(np.bincount(topics, graph.tags) / (MAX_LEAF_TAGS - MAX_SPELLINGS)).astype(np.int64)
-    if count >= 3 * len(words):
-        counts = np.maximum(counts, np.minimum(3, words // 3))
+    counts = np.maximum(counts, np.minimum(least, words // 3))
     while counts.sum() < count and (has_room := counts < words // 2).any():
         counts[np.argmax(has_room * claims / (counts + 0.5))] += 1
     return counts

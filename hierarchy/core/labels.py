@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 from scipy.special import rel_entr
 from sklearn.preprocessing import normalize
 
-from hierarchy.core.cooccurrence import Index, Matrix, Sparse, Usage, Vector, membership
+from hierarchy.core.cooccurrence import Index, Matrix, Sparse, Usage, Vector, largest, membership
 from hierarchy.core.layout import MAX_NAMES
-from hierarchy.core.spelling import look_alike, parts
+from hierarchy.core.spelling import look_alike, parts, same_word
 
 # A word that scores less for saying something of a subject names a topic only if no other can.
 LEAST_SUBJECT = 0.2
 _CANDIDATES = 2 * MAX_NAMES
+_MOST_HABITS = 400_000
 # Worth this many repeats by other people, the guess from a word's group steadies its own figure.
 _PRIOR_REPEATS = 5
 
@@ -62,6 +63,9 @@ def _distinct(ranked: list[int], scores: Vector, names: Sequence[str]) -> list[i
     for word in others:
         if len(picked) < MAX_NAMES and not any(look_alike(names[word], names[other]) for other in picked):
             picked.append(word)
+    if len(picked) == 1:
+        # A mere resemblance is better than half a label.
+        picked += [word for word in others if not same_word(names[word], names[first])][:1]
     return picked
 
 
@@ -74,7 +78,8 @@ def _focus(usage: Usage, weights: Sparse, groups: Index) -> Vector:
         return focus
     profiles: Matrix = normalize(links, "l1")
     of_site = links.sum(axis=0) / links.sum()
-    of_its_users = normalize(usage.by_user @ normalize(usage.by_user.T @ profiles, "l1"), "l1")
+    habits = largest(usage.by_user, _MOST_HABITS, usage.by_user.data)
+    of_its_users = normalize(habits @ (normalize(habits.T, "l1") @ profiles) + 0.01 * of_site, "l1")
     for expected in of_site, of_its_users:
         divergence = rel_entr(profiles, expected).sum(axis=1).round(6)[linked] + 0.01
         usual = np.quantile(divergence, 0.5, weights=usage.uses[linked], method="inverted_cdf")
@@ -100,7 +105,10 @@ def _agreement(usage: Usage, groups: Index) -> Vector:
 
 
 def _personal(usage: Usage) -> NDArray[np.bool_]:
-    """(words,) whether just one member of a community uses a word. A site one person dominates is none."""
+    """(words,) whether a word is the habit of just one member of a community.
+
+    A site that one person dominates is no community.
+    """
     posts = np.bincount(usage.users)
     is_community = len(posts) >= 3 and posts.max() <= 0.75 * posts.sum()
-    return np.asarray(is_community & (usage.people == 1))
+    return np.asarray(is_community & (usage.people == 1) & (usage.uses >= 3))

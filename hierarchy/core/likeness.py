@@ -5,10 +5,10 @@ from scipy.sparse import csr_array, diags_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from hierarchy.core.cooccurrence import Matrix, Sparse, Usage, Vector, damp, membership
+from hierarchy.core.cooccurrence import Matrix, Sparse, Usage, Vector, damp, largest, membership
 
 _DIMENSIONS = 128
-_GUESSED_LINKS = 5
+_GUESSED_LINKS = 12
 _TAGS_AT_ONCE = 500
 _MOST_LINKS = 600_000
 
@@ -16,14 +16,14 @@ _MOST_LINKS = 600_000
 def tag_graph(usage: Usage) -> Sparse:
     """(tags, tags) symmetric weights: the damped number of posts that have both tags.
 
-    A tag that never shares a post gets weak links to the few tags most like it in their resources or,
+    A tag that never shares a post gets weak links to the tags most like it in their resources or,
     counting for less, their people.
     """
     weights = _strongest(usage.pairs(damp))
     lonely = np.flatnonzero(np.diff(weights.indptr) == 0)
     if not len(lonely):
         return weights
-    sources = [(usage.by_resource, 0.5), (usage.by_user, 0.05)]
+    sources = [(usage.by_resource, 0.5), (usage.by_user, 0.005)]
     for start in range(0, len(lonely), _TAGS_AT_ONCE):
         tags = lonely[start : start + _TAGS_AT_ONCE]
         likeness = np.sum([share * _cosines(counts, counts[tags]) for counts, share in sources], axis=0)
@@ -61,13 +61,10 @@ def embed(weights: Sparse, rng: np.random.Generator) -> Matrix:
 
 def _strongest(weights: Sparse) -> Sparse:
     """On a large site, only the links that make up the largest share of their lighter tag's weight."""
-    if weights.nnz <= _MOST_LINKS:
-        return weights
     degrees: Vector = weights.sum(axis=1)
     pairs = weights.tocoo()
     shares = pairs.data / np.minimum(degrees[pairs.row], degrees[pairs.col])
-    kept = shares >= np.partition(shares, -_MOST_LINKS)[-_MOST_LINKS]
-    return csr_array((pairs.data[kept], (pairs.row[kept], pairs.col[kept])), shape=pairs.shape)
+    return largest(weights, _MOST_LINKS, shares)
 
 
 def _cosines(counts: Sparse, some: Sparse) -> Matrix:

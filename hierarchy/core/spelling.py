@@ -38,7 +38,7 @@ def spelling_groups(names: Sequence[str], unrelated: Callable[[int, int], bool],
     Tags that differ only in separators or accents are one word. So are a tag and its plural or -ing form,
     unless `unrelated` says so of their rows, as it may of `new` and `news`.
     """
-    keys = ["".join(parts(name)) for name in names]
+    keys = [_key(name) for name in names]
     first = {key: tag for tag, key in reversed(list(enumerate(keys)))}
     same = [(tag, first[key]) for tag, key in enumerate(keys)]
     same += [
@@ -55,15 +55,28 @@ def spelling_groups(names: Sequence[str], unrelated: Callable[[int, int], bool],
     return words
 
 
+def same_word(first: str, second: str) -> bool:
+    """Whether two tags differ only in separators, accents, and a plural or -ing ending."""
+    first, second = _key(first), _key(second)
+    return not {first, *_stems(first)}.isdisjoint({second, *_stems(second)})
+
+
 def look_alike(first: str, second: str) -> bool:
     """Whether two tags could be taken for one word, in any language: a looser test, for use on labels."""
-    first, second = "".join(parts(first)), "".join(parts(second))
-    if {first, *_stems(first)} & {second, *_stems(second)}:
+    if same_word(first, second):
         return True
+    first, second = _key(first), _key(second)
+    numbers = [re.findall(r"\d+", key) for key in (first, second)]
+    if all(numbers) and numbers[0] != numbers[1]:
+        return False
     matcher = SequenceMatcher(None, first, second)
     shared = matcher.find_longest_match()
     same_root = shared.a == shared.b == 0 and shared.size >= max(4, len(first) - 3, len(second) - 3)
     return same_root or matcher.ratio() >= 0.85
+
+
+def _key(name: str) -> str:
+    return "".join(parts(name))
 
 
 def _stems(key: str) -> Iterator[str]:

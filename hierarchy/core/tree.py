@@ -1,5 +1,6 @@
 """The three-level tree of a folksonomy: topics, descriptors and leaves of tags."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -108,7 +109,7 @@ def build_tree(
     report("Counting tags")
     usage = Usage.of(folksonomy)
     rng = np.random.default_rng(seed)
-    sizes = Sizes(topics, leaves, min_count)
+    sizes = Sizes(min(topics, math.isqrt(len(usage.users))), leaves, min_count)
     # Threads would change the order of floating-point sums, and with it the tree.
     with threadpool_limits(1):
         layout = paper_layout(usage, sizes, rng, report) if method == "paper" else None
