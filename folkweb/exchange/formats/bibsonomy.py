@@ -67,7 +67,7 @@ def _cells(row: str) -> list[str]:
 def _rows(source: Source, columns: list[str]) -> Iterator[tuple[int, dict[str, str]] | Record]:
     pending: list[str] = []
     length = 0
-    for number, line in source.lines(newline="\n"):
+    for number, line in source.lines(errors="replace", newline="\n"):
         text = line.removesuffix("\n").removesuffix("\r")
         first = number - len(pending)
         if text.endswith("\\") and (len(text) - len(text.rstrip("\\"))) % 2:

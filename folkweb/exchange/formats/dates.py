@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from functools import cached_property
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -88,13 +89,13 @@ def _from_number(text: str) -> datetime | None:
     if len(text) in (8, 14) and text.startswith(("19", "20")):
         with suppress(ValueError):
             return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}Z")
-    number = float(text) if "." in text else int(text)
+    number = Decimal(text) if "." in text else int(text)
     if not number:
         return None
     for per_second in (1, 10**3, 10**6, 10**9):
         # A smaller unit must land after 1990, or it is only a number too large for the unit before.
         if (0 if per_second == 1 else 631_152_000) < number / per_second < _YEAR_2200:
-            return _EPOCH + timedelta(microseconds=number * 10**6 // per_second)
+            return _EPOCH + timedelta(microseconds=int(number * 10**6 // per_second))
     raise ValueError(text)
 
 

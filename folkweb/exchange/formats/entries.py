@@ -47,7 +47,7 @@ def record(place: str, fields: Fields | str, dates: Dates) -> Record:
     post = Post(
         url,
         _tags(get("tags"), problems),
-        value if type(value := get("user", "")) is str else _text("user", value, problems),
+        value.strip() if type(value := get("user", "")) is str else _text("user", value, problems),
         value if type(value := get("title", "")) is str else _text("title", value, problems),
         value if type(value := get("description", "")) is str else _text("description", value, problems),
         value if type(value := get("notes", "")) is str else _text("notes", value, problems),

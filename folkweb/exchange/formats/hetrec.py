@@ -40,7 +40,7 @@ def _rows(source: Source) -> Iterator[tuple[int, dict[str, str]] | Record]:
     columns = _columns(text)
     if columns != _columns(source.head):
         raise UnreadableFileError(f"the header of {source.name} is damaged")
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(text)
     for number, line in enumerate(lines, 1):
         cells = line.rstrip("\n").split("\t")
         if number == 1 or line.isspace():

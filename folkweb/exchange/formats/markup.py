@@ -10,8 +10,9 @@ import re
 from collections.abc import Iterator
 
 _VALUE = r"""\s*+(?:"(?:[^"<]++|<(?!(?:dt|li)><a\s))*+"|'[^'<]*+'|(?!["'])[^\s<>]*+)"""
+_NAMES = r"[\s/]*+(?:[^\s/<>=]++[\s/]*+){0,40}+"
 # The rest of a start tag, after its name. The bounds keep the time linear on any input.
-TAG_REST = rf"(?:\s*+[^<>=]{{0,200}}+={_VALUE}){{0,50}}+\s*+[^<>=]{{0,200}}+>"
+TAG_REST = rf"(?:{_NAMES}={_VALUE}){{0,50}}+{_NAMES}>"
 SPACE = " \t\n"
 LINK_END = re.compile(r"</a\s*>", re.IGNORECASE)
 BROKEN_LINK = "the link's <A> tag is malformed"
@@ -22,11 +23,6 @@ _BATCH = 500
 _REFERENCE = re.compile(r"&(?:amp;(?=(?:amp|quot|apos|lt|gt|#\d{1,7}|#x[0-9a-fA-F]{1,6});))?(#?\w{1,32};)")
 _SINGLE_REFERENCE = re.compile(r"&(#?\w{1,32};)")
 _WRAP = re.compile(r"(?<![ \t])[ \t]*+\n\s*")
-
-
-def with_plain_line_ends(text: str) -> str:
-    # linkding ends its lines with "\n\r", which leaves a harmless blank line between tags.
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def located(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, re.Match[str]]]:

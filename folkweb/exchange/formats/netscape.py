@@ -56,7 +56,7 @@ class _Folder(NamedTuple):
 class _Link(NamedTuple):
     place: str
     tag: str | None
-    body: str
+    body: list[str]
     folder: _Folder
 
 
@@ -66,13 +66,24 @@ def _outline(text: str) -> tuple[list[_Link], bool]:
     folders = [_Folder([])]
     heading = None
     in_link = unfinished = False
+    raw_lists = 0  # Lists that are open in a description are its text, not folders.
     for place, match, body in markup.sections(_STRUCTURE, text):
         kind = (match["item"] or match["list"]).lower()
-        if kind == "dl" and in_link and _DESCRIPTION_START.search(links[-1].body):
-            in_link = False
-            continue  # Raw markup in a description opens no folder.
+        if (
+            kind == "dl"
+            and in_link
+            and (len(links[-1].body) > 1 or _DESCRIPTION_START.search(links[-1].body[0]))
+        ):
+            raw_lists += 1
+            links[-1].body.append(match[0] + body)
+            continue
+        if kind == "/dl" and raw_lists and not body.lower().startswith("<p>"):
+            raw_lists -= 1
+            links[-1].body.append(match[0] + body)
+            continue
+        raw_lists = 0
         if kind == "a":
-            links.append(_Link(place, match["rest"], body, folders[-1]))
+            links.append(_Link(place, match["rest"], [body], folders[-1]))
         elif kind == "dl":
             folders.append(heading or folders[-1])
             if len(folders) > MAX_DEPTH:
@@ -81,9 +92,9 @@ def _outline(text: str) -> tuple[list[_Link], bool]:
             folders.pop()
         heading = _folder(folders[-1], match[0], body) if kind == "h3" else None
         in_link = kind == "a"
-    if in_link and not LINK_END.search(links[-1].body):
+    if in_link and not LINK_END.search(links[-1].body[0]):
         # Unless this file never closes its links, the last one has lost its end.
-        unfinished = not links[-1].tag or bool(LINK_END.search(links[0].body))
+        unfinished = not links[-1].tag or bool(LINK_END.search(links[0].body[0]))
     cut_off = unfinished or len(folders) > 1 or not (links or "</dl" in text.lower())
     return links[:-1] if unfinished else links, cut_off
 
@@ -96,7 +107,7 @@ def _folder(parent: _Folder, tag: str, body: str) -> _Folder:
 
 
 def _read(source: Source) -> Iterator[Record]:
-    text = markup.with_plain_line_ends(source.text())
+    text = source.text()
     links, cut_off = _outline(text)
     tags = list(markup.attributes([link.tag or ">" for link in links]))
     # Some programs separate tags by spaces. Only a file without any comma can be theirs, and not Firefox's.
@@ -111,7 +122,7 @@ def _read(source: Source) -> Iterator[Record]:
 
 
 def _fields(link: _Link, tag: dict[str, str], separator: str | None) -> dict[str, Any]:
-    title, *rest = _DESCRIPTION_START.split(link.body, maxsplit=1)
+    title, *rest = _DESCRIPTION_START.split("".join(link.body), maxsplit=1)
     title, *closed = LINK_END.split(title, maxsplit=1)
     description, notes = _description_and_notes(rest[0]) if rest else (tag.get("description", ""), "")
     listed = [name.strip() for name in markup.unwrap(tag.get("tags", "")).split(separator)]

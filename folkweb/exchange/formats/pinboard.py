@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from folkweb.exchange.formats.documents import MAX_DEPTH, has_key, read_array
 from folkweb.exchange.formats.entries import Entry, Fields, records, renamed, split_at
-from folkweb.exchange.formats.markup import located, with_plain_line_ends
+from folkweb.exchange.formats.markup import located
 from folkweb.exchange.formats.records import Record, UnreadableFileError
 from folkweb.exchange.formats.sources import Format, Source
 
@@ -49,7 +49,7 @@ def _attributes(element: str) -> dict[str, str]:
 
 
 def _read_xml(source: Source) -> Iterator[Record]:
-    text = with_plain_line_ends(source.text())
+    text = source.text()
     root = _ROOT.search(text)
     if not root or "<!ENTITY" in text[: root.start()]:
         raise UnreadableFileError("the XML declares entities or has no <posts>, unlike any real export")

@@ -38,7 +38,7 @@ def _all_dates(source: Source) -> Iterator[object]:
 
 
 def _entries(source: Source) -> Iterator[Entry]:
-    for number, line in source.lines():
+    for number, line in source.lines(errors="surrogateescape"):
         try:
             fields = orjson.loads(line)
         except orjson.JSONDecodeError as error:
@@ -46,12 +46,11 @@ def _entries(source: Source) -> Iterator[Entry]:
                 continue
             if line.startswith("{") and not line.endswith(("\n", "}")):
                 raise UnreadableFileError(f"the file is cut off in line {number}") from error
-            fields = f"the line is not valid JSON ({error.msg})"
+            cause = "UTF-8; save the file as UTF-8" if "UTF-8" in error.msg else f"JSON ({error.msg})"
+            fields = f"the line is not valid {cause}"
         else:
             if type(fields) is not dict:
                 fields = NOT_AN_OBJECT
-            elif "\ufffd" in line:
-                fields["problem"] = "some letters are damaged (\ufffd); the posts file must be in UTF-8"
         yield f"line {number}", fields
 
 

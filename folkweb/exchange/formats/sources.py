@@ -75,7 +75,7 @@ class Source:
         """The start of the text, enough to recognise its format."""
         return self.first_bytes.decode(self._unicode_form, "replace")
 
-    def text(self, code_pages: Sequence[str] = CODE_PAGES) -> str:
+    def text(self, *, code_pages: Sequence[str] = CODE_PAGES, keep_line_ends: bool = False) -> str:
         with self.open() as (stream, _), explaining_damage():
             data = stream.read()
         encoding = _encoding(data, (*UNICODE, *code_pages))
@@ -84,13 +84,14 @@ class Source:
                 f"the file is not valid UTF-8 and was read as {encoding}; "
                 "if letters look wrong, save it as UTF-8"
             )
-        return data.decode(encoding, "replace")
+        text = data.decode(encoding, "replace")
+        return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def lines(self, *, newline: str | None = None) -> Iterator[tuple[int, str]]:
-        """Numbered lines of Unicode text, in bounded memory. Stray bytes become U+FFFD."""
+    def lines(self, *, errors: str, newline: str | None = None) -> Iterator[tuple[int, str]]:
+        """Numbered lines of Unicode text, in bounded memory. The arguments are those of `open`."""
         with (
             self.open() as (stream, position),
-            io.TextIOWrapper(stream, self._unicode_form, "replace", newline) as text,
+            io.TextIOWrapper(stream, self._unicode_form, errors, newline) as text,
         ):
             for number, line in enumerate(_lines(text), 1):
                 if len(line) == MAX_LINE_LENGTH:

@@ -16,6 +16,8 @@ from folkweb.exchange.formats.sources import HEAD_BYTES, Format, Source
 Row = dict[str, str]
 """Cells by the names of their columns, which are in lower case and without spaces or punctuation."""
 
+_Convert = Callable[[Row], dict[str, Any]]
+
 _LINES_ABOVE_HEADER = 30
 _URL_NAMES = ("url", "href", "link", "address")
 
@@ -43,21 +45,21 @@ def _header(head: str) -> _Header | None:
     return None
 
 
-def table_format(name: str, columns: set[str], convert: Callable[[Row], dict[str, Any]]) -> Format:
+def table_format(name: str, columns: set[str], convert: _Convert, *, keep_line_ends: bool = False) -> Format:
     """A format whose header has a URL and these `columns`. `convert` gives the fields of a row."""
 
     def recognises(head: str) -> bool:
         header = _header(head)
         return header is not None and columns <= set(header.names)
 
-    return Format(name, recognises, lambda source: _read(source, convert))
+    return Format(name, recognises, lambda source: _read(source, convert, keep_line_ends))
 
 
-def _read(source: Source, convert: Callable[[Row], dict[str, Any]]) -> Iterator[Record]:
+def _read(source: Source, convert: _Convert, keep_line_ends: bool) -> Iterator[Record]:
     entries: list[Entry] = []
     failure = None
     try:
-        for place, row in _rows(source.text()):
+        for place, row in _rows(source.text(keep_line_ends=keep_line_ends)):
             entries.append((place, row if isinstance(row, str) else _fields(row, convert)))
     except UnreadableFileError as error:
         failure = error
@@ -66,7 +68,7 @@ def _read(source: Source, convert: Callable[[Row], dict[str, Any]]) -> Iterator[
         raise failure
 
 
-def _fields(row: Row, convert: Callable[[Row], dict[str, Any]]) -> dict[str, Any]:
+def _fields(row: Row, convert: _Convert) -> dict[str, Any]:
     # Whatever the format, a privacy column that someone has added is honoured.
     fields = convert(row)
     fields |= {name: row[name].strip() or None for name in PRIVACY_FLAGS if name in row}
@@ -97,7 +99,10 @@ def _rows(text: str) -> Iterator[tuple[str, Row | str]]:
             continue
         if cells is None:
             return
-        if not "".join(cells).strip():
+        if "".join(cells).strip() in (
+            "",
+            "```",
+        ):  # The fence comes along when a table is copied from Markdown.
             continue
         if len(cells) < width and header.line + reader.line_num == last_line:
             raise UnreadableFileError(f"the file is cut off in {place}")
