@@ -1,8 +1,9 @@
-"""The stored folksonomy. Only `store` writes these tables, as it keeps them in step with each other."""
+"""The stored folksonomy. Only `store` writes bookmarks, as it keeps tags and counters in step with them."""
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from folkweb.database import Singleton
 
@@ -93,3 +94,25 @@ class Tally(Singleton):
 
     listed = models.BigIntegerField(default=0, help_text="Bookmarks that other people may see.")
     changes = models.BigIntegerField(default=0, help_text="Grows with each change that they could see.")
+
+
+class Undo(models.Model):
+    """A change to someone's bookmarks that can still be taken back."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    deletion = models.BooleanField(default=False)
+    count = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Change of {self.created:%Y-%m-%d %H:%M}"
+
+
+class UndoStep(models.Model):
+    """What one transaction of a change replaced."""
+
+    undo = models.ForeignKey(Undo, models.CASCADE, related_name="steps")
+    rows = models.TextField(help_text="JSON: whole bookmarks, or the old and new values of some fields.")
+
+    def __str__(self) -> str:
+        return f"Step of {self.undo}"

@@ -10,12 +10,12 @@ from django.utils import timezone
 from folkweb.accounts.services import accounts_for, check_username
 from folkweb.bookmarks import store
 from folkweb.bookmarks.links import BadURLError, link_of
+from folkweb.bookmarks.merging import fit_tags, merge
 from folkweb.bookmarks.models import Bookmark
 from folkweb.bookmarks.posts import Post
 from folkweb.bookmarks.text import MAX_TAG_LENGTH, MAX_TAGS, distinct_tags, is_dot_tag
 from folkweb.database import integers, join_pairs
 from folkweb.exchange.formats import Record
-from folkweb.exchange.merging import fit_tags, merge
 from folkweb.exchange.report import Report
 
 

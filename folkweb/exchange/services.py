@@ -14,7 +14,7 @@ from folkweb.jobs.running import Progress
 
 def import_job(path: Path, *, owner: str, public: bool) -> Job:
     """An unsaved job for `run_import`."""
-    options = {"path": str(path), "owner": owner, "public": public}
+    options = {"path": str(path), "name": str(path), "owner": owner, "public": public}
     return Job(key=f"import:{uuid4()}", title="Import", options=options)
 
 
@@ -31,7 +31,7 @@ def run_import(job: Job, progress: Progress) -> None:
     except formats.UnreadableFileError as error:
         stored = report.added + report.merged
         outcome = f"The {stored:,} bookmarks before that were stored." if stored else "Nothing was stored."
-        raise ValidationError(f"{str(error).rstrip('.')}. {outcome}") from error
+        raise ValidationError(f"{job.options['name']}: {str(error).rstrip('.')}. {outcome}") from error
     finally:
         job.result = asdict(report)
     if report.skipped and not report.added + report.merged + report.unchanged:

@@ -35,7 +35,7 @@ else:
     _folder = settings.DATA / "queue"
     _folder.mkdir(exist_ok=True)
     app.conf.update(
-        broker_url="filesystem://",
+        broker_url="filesystem://localhost",
         broker_transport="folkweb.jobs.broker:Transport",
         broker_transport_options={
             "polling_interval": 0.1,

@@ -1,0 +1,96 @@
+"""The site as real processes."""
+
+import json
+import os
+import signal
+import socket
+import stat
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import servers
+from tests.browsing import join
+from tests.factories import community, posts_file
+from tests.servers import eventually
+
+
+def fill(installation):
+    installation.run(
+        "import_bookmarks", posts_file(installation.folder / "posts", community(2000, subjects=20))
+    )
+
+
+def test_from_posts_to_the_drill_down_and_a_recomputation(installation, page):
+    fill(installation)
+    with installation.serving() as site:
+        page.goto(site.url)
+        expect(page.locator(".map > li")).to_have_count(20, timeout=120_000)
+        page.locator(".map a").first.click()
+        page.locator(".descriptors h2 a").first.click()
+        if "/descriptors/" in page.url:
+            page.locator(".leaf").first.click()
+        expect(page.locator(".ranked .title").first).to_contain_text("Page")
+        expect(page.locator("aside ol a").first).to_contain_text("fan-of-")
+
+        join(page, site.admin_link, "admin")
+        page.goto(f"{site.url}/operations/")
+        page.get_by_label("Topics", exact=True).fill("5")
+        page.get_by_role("button", name="Recompute").click()
+        expect(page.locator(".runs > li").first).to_contain_text("Asked for by admin")
+        expect(page.locator(".runs > li").first).to_contain_text("5 topics", timeout=120_000)
+        expect(page.locator(".runs > li").first).to_contain_text("Ranking people and links")
+        page.goto(site.url)
+        expect(page.locator(".map > li")).to_have_count(5)
+        assert page.goto(site.admin_link).status == 404
+
+    assert site.process.returncode == 0
+    with pytest.raises(ProcessLookupError):
+        os.killpg(site.process.pid, 0)
+    assert "Traceback" not in site.log.read_text()
+    assert len(json.loads(site.run("export_hierarchy", "--format", "json").stdout)["topics"]) == 5
+    assert not [
+        path for path in (site.folder / "data").rglob("*") if stat.S_IMODE(path.stat().st_mode) & 0o077
+    ]
+
+
+def test_a_worker_builds_through_redis(installation):
+    with servers.redis(servers.free_port()) as url:
+        installation.environment["REDIS_URL"] = url
+        fill(installation)
+        with installation.serving() as site:
+            assert len(eventually(site.topics)) == 20
+    assert not (site.folder / "data" / "queue").exists()
+
+
+def test_the_demo_has_a_full_tree_an_account_and_its_own_folder(installation, page):
+    with installation.serving("--demo") as site:
+        assert len(site.topics()) == 20
+        page.goto(site.url)
+        expect(page.locator(".sample")).to_contain_text("Sample data")
+        page.goto(f"{site.url}/accounts/login/")
+        page.get_by_label("Username").fill("demo")
+        page.get_by_label("Password").fill("folkweb")
+        page.keyboard.press("Enter")
+        expect(page.locator(".menu summary")).to_have_text("demo")
+        site.process.send_signal(signal.SIGINT)
+        assert site.process.wait(30) == 0
+    assert json.loads(site.run("export_hierarchy").stdout) == {"topics": []}
+
+
+def test_failures_are_one_line(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        busy = installation.run("serve", "--port", taken.getsockname()[1], check=False)
+    missing = installation.run("import_bookmarks", "nowhere.html", check=False)
+    installation.environment["DATABASE_URL"] = f"postgresql://x@127.0.0.1:{servers.free_port()}/x"
+    down = installation.run("build_hierarchy", check=False)
+    installation.environment["FOLKWEB_URL"] = "example.org"
+    wrong = installation.run("build_hierarchy", check=False)
+    for result, cause in (
+        (busy, "--port"),
+        (missing, "nowhere.html"),
+        (down, "database"),
+        (wrong, "FOLKWEB_URL"),
+    ):
+        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+        assert cause in result.stderr
