@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -63,7 +64,9 @@ INSTALLED_APPS = [
     "folkweb.jobs",
     "folkweb.bookmarks",
     "folkweb.exchange",
+    "folkweb.preferences",
     "hierarchy",
+    "recommender",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -132,7 +135,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _database_url = env.str("DATABASE_URL", "")
 if _database_url and not _database_url.startswith(("sqlite:", "postgres:", "postgresql:")):
     raise ImproperlyConfigured("DATABASE_URL must start with postgresql: or sqlite:")
-_database = (
+_database: dict[str, Any] = (
     env.db_url_config(_database_url)
     if _database_url
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "folkweb.sqlite3"}

@@ -23,6 +23,8 @@ urlpatterns = [
     path("", include("hierarchy.urls")),
     path("", include("folkweb.community.urls")),
     path("", include("folkweb.accounts.urls")),
+    path("", include("folkweb.preferences.urls")),
+    path("", include("recommender.urls")),
     path("health", views.health, name="health"),
     path("admin/", admin.site.urls),
     path("api/", api.urls),

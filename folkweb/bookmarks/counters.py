@@ -64,7 +64,8 @@ def recount(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
 
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     execute_many(
-        f"""INSERT INTO {_OWN_TAGS} AS own (owner_id, tag_id, name, created, count, archived_count, public_count)
+        f"""INSERT INTO {_OWN_TAGS} AS own
+        (owner_id, tag_id, name, created, count, archived_count, public_count)
         VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT (owner_id, tag_id) DO UPDATE SET
         count = own.count + excluded.count,
         archived_count = own.archived_count + excluded.archived_count,

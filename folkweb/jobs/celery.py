@@ -8,7 +8,11 @@ from django.conf import settings
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "folkweb.settings")
 
 SHORT, LONG = "short", "long"
-_EVERY_SECONDS = {"folkweb.jobs.tasks.revive_jobs": 5, "hierarchy.tasks.check_site_tree": 3}
+_EVERY_SECONDS = {
+    "folkweb.jobs.tasks.revive_jobs": 5,
+    "hierarchy.tasks.check_site_tree": 3,
+    "recommender.tasks.check_recommender": 5,
+}
 
 app = Celery("folkweb")
 app.conf.update(

@@ -1,0 +1,1 @@
+"""Tag suggestions, and the monitor that keeps them accurate."""
