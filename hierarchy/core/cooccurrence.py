@@ -103,6 +103,8 @@ class Usage:
         Without `weigh` this is equation 1 of the paper. Overlong posts are left out.
         """
         tags, posts = self.tagged.shape
+        if not tags:
+            return csr_array((0, 0))
         tags_of_post = self.tagged.T.tocsr()
         tags_of_post.data[np.repeat(self.sizes > MAX_POST_TAGS, np.diff(tags_of_post.indptr))] = 0
         tags_of_post.eliminate_zeros()
@@ -123,8 +125,6 @@ class Usage:
         # SciPy's products release the GIL. Few threads, since each holds a block's pairs in memory.
         with ThreadPoolExecutor(2) as pool:
             blocks = list(pool.map(count, range(0, len(tag_of_habit), _HABITS_AT_ONCE)))
-        if not blocks:
-            return csr_array((tags, tags))
         to_tags = membership(np.concatenate([block_tags for block_tags, _ in blocks]), tags).T.tocsr()
         return without_diagonal(to_tags @ vstack([rows for _, rows in blocks], format="csr"))
 

@@ -16,7 +16,7 @@ MAX_DESCRIPTOR_LEAVES = 4
 # Leaves are planned with this much room, so that a word of up to as many spellings always fits in one.
 MAX_SPELLINGS = 10
 
-_TOPIC_RESOLUTION = 1.15
+_TOPIC_RESOLUTION = 1.1
 _LEAF_RESOLUTION = 0.8
 
 
@@ -67,17 +67,18 @@ def find_topics(graph: Graph, drafts: Index, subject: Vector, count: int, rng: n
     """
     of_drafts, of_words = (
         Goal(graph.weights, _topic_bounds(graph, subject, count, least), _TOPIC_RESOLUTION)
-        for least in (0.32, 0.24)
+        for least in (0.32, 0.22)
     )
 
     def improve(topics: Index) -> Index:
         keys, pieces = np.unique(drafts * count + topics, return_inverse=True)
         moved = of_drafts.merged(pieces).refine(keys % count, rng, heat=0.15, sweeps=100)
-        return of_words.refine(moved[pieces], rng, heat=0.05)
+        # No one temperature suits all sites, so each try has its own.
+        return of_words.refine(moved[pieces], rng, heat=rng.uniform(0.01, 0.08))
 
     coarse = graph.merged(drafts)
     # A large graph gets fewer tries, to keep the time level.
-    starts = min(8, max(2, 16_000 // len(graph)))
+    starts = min(12, max(2, 22_000 // len(graph)))
     best = max((improve(coarse.kmeans(count, rng)[drafts]) for _ in range(starts)), key=of_words.value)
     for _ in range(2 * starts):
         best = max(best, improve(best), key=of_words.value)
@@ -95,7 +96,7 @@ def _topic_bounds(graph: Graph, subject: Vector, count: int, least: float) -> li
         Bound(uses, least * mean, 2.94 * mean),
         Bound(telling, low=0.7 * least * telling.sum() / count),
         # Opinions like `beautiful` go well together, but a topic of nothing else would have no honest name.
-        Bound(np.round(uses * (subject - 0.5 * telling.sum() / graph.uses.sum()))),
+        Bound(np.round(uses * (subject - 0.45 * telling.sum() / graph.uses.sum()))),
         Bound((subject >= LEAST_SUBJECT).astype(np.float64), low=2),
         Bound(graph.tags, 2, max(MAX_LEAF_TAGS, 4 * graph.tags.sum() / count)),
     ]

@@ -229,6 +229,13 @@ def test_small_sites_give_a_tree(method, count, users, most_tags):
     assert count == 1 or all(len(topic.label) == 2 for topic in tree.topics)
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_site_where_no_tag_is_used_twice_keeps_them_all(method):
+    topics = grow([("ann", f"link{n}", [f"tag{n}"]) for n in range(100)], method=method)
+
+    assert sum(len(tags_of(topic)) for topic in topics) == 100
+
+
 def test_min_count_is_the_least_use_of_a_tag():
     posts = planted_posts(500)
     uses = Counter(tag for _, _, tags in posts for tag in set(tags))
@@ -236,7 +243,11 @@ def test_min_count_is_the_least_use_of_a_tag():
     tags = {tag for topic in grow(posts, min_count=12) for tag in tags_of(topic)}
 
     assert tags == {tag for tag, count in uses.items() if count >= 12}
-    assert grow(posts, min_count=501) == []
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_min_count_that_nothing_reaches_gives_an_empty_tree(method):
+    assert grow(planted_posts(30), method=method, min_count=31) == []
 
 
 @pytest.mark.parametrize("method", METHODS)
