@@ -21,6 +21,13 @@ def account_named(name: str) -> User:
     return user
 
 
+def active_account_named(name: str) -> User:
+    user = account_named(name)
+    if not user.is_active:
+        raise ValidationError(f"The account {name!r} is deactivated.")
+    return user
+
+
 def check_username(name: str) -> str:
     """The name as an account stores it. Imported names may hold more than the sign-up form allows."""
     name = User.normalize_username(name.strip())
