@@ -21,6 +21,7 @@ register_converter(IdConverter, "id")
 
 urlpatterns = [
     path("", include("hierarchy.urls")),
+    path("", include("folkweb.collection.urls")),
     path("", include("folkweb.community.urls")),
     path("", include("folkweb.accounts.urls")),
     path("", include("folkweb.preferences.urls")),

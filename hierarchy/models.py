@@ -17,7 +17,7 @@ class TreeSettings(Singleton):
     leaves = models.PositiveIntegerField(
         null=True,
         blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(2000)],
+        validators=[MinValueValidator(1), MaxValueValidator(1000)],
         help_text="Blank follows the site's size.",
     )
     min_count = models.PositiveIntegerField(

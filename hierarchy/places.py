@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from folkweb.bookmarks import index
 from folkweb.bookmarks.listing import tag_sample
-from folkweb.bookmarks.tags import TagUse
+from folkweb.bookmarks.tags import TagUse, public_tags
 from hierarchy.outline import Leaf, Outline
 
 
@@ -25,6 +25,14 @@ def place_of(tag: TagUse, outline: Outline | None) -> Place:
         return Place(tag, leaf, True)
     _, companions = tag_sample(index.Match([index.marks(f"{index.LISTED_TAG}{tag.id}")]), public=True)
     return Place(tag, next(iter(leaves_of(companions, outline)), None), False)
+
+
+def leaf_at(anchor: int, outline: Outline | None) -> Leaf | None:
+    """The leaf that an address with this tag's id leads to now."""
+    if outline and anchor in outline.leaf_of:
+        return outline.leaf_of[anchor]
+    tag = public_tags([anchor]).get(anchor)
+    return place_of(tag, outline).leaf if tag else None
 
 
 def leaves_of(uses: Mapping[int, int], outline: Outline | None, *, limit: int = 6) -> list[Leaf]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from folkweb.accounts.models import User
 from folkweb.bookmarks import store
+from folkweb.bookmarks.listing import best_titled
 from folkweb.bookmarks.models import OwnTag
 from folkweb.bookmarks.tags import TagUse
 from folkweb.bookmarks.text import tag_key
@@ -47,8 +48,7 @@ def ranked_links(leaf: Leaf, ranking: LeafRanking) -> list[RankedLink]:
     links = []
     for link, score, _ in ranking.links:
         if bookmarks := witnesses.get(link):
-            titles = Counter(each.title for each in bookmarks if each.title)
-            shown = max(bookmarks, key=lambda each: titles[each.title])
+            shown = best_titled(bookmarks)
             names = [name for each in bookmarks for name in each.listed_tags]
             spellings = dict(zip(map(tag_key, names), names, strict=True))
             tags = [spellings[key] for key, _ in Counter(map(tag_key, names)).most_common(6)]

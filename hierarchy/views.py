@@ -10,9 +10,9 @@ from django.shortcuts import redirect, render
 from folkweb.accounts.access import for_visitors
 from folkweb.bookmarks.listing import savers
 from folkweb.bookmarks.models import Tally
-from folkweb.bookmarks.tags import most_used_public, public_tag, public_tags
+from folkweb.bookmarks.tags import most_used_public, public_tag
 from hierarchy.outline import Leaf, Outline, site_outline
-from hierarchy.places import place_of
+from hierarchy.places import leaf_at, place_of
 from hierarchy.rankings import ranked_links, ranked_people, stored_rankings
 from hierarchy.treemap import tiles
 
@@ -25,12 +25,9 @@ def at_leaf(view: Callable[[HttpRequest, Outline, Leaf], HttpResponse]) -> Calla
     @for_visitors
     @wraps(view)
     def resolved(request: HttpRequest, anchor: int) -> HttpResponse:
-        if outline := site_outline():
-            leaf = outline.leaf_of.get(anchor)
-            if leaf is None and (tag := public_tags([anchor]).get(anchor)):
-                leaf = place_of(tag, outline).leaf
-            if leaf:
-                return view(request, outline, leaf)
+        outline = site_outline()
+        if outline and (leaf := leaf_at(anchor, outline)):
+            return view(request, outline, leaf)
         messages.info(request, "That part of the tree is gone. These are the topics now.")
         return redirect("front")
 
@@ -40,6 +37,8 @@ def at_leaf(view: Callable[[HttpRequest, Outline, Leaf], HttpResponse]) -> Calla
 @for_visitors
 def front(request: HttpRequest) -> HttpResponse:
     outline, tally = site_outline(), Tally.load()
+    if request.user.is_authenticated and not tally.listed:
+        return redirect("bookmarks")
     context = {"outline": outline, "tiles": tiles(outline.topics) if outline else [], "tally": tally}
     return render(request, "hierarchy/front.html", context)
 

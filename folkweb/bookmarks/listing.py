@@ -1,7 +1,7 @@
 """One page of a search, with the tags to narrow it by, in a fixed number of queries."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
@@ -58,8 +58,7 @@ def listing(scope: Scope, query: str = "", page: str = "") -> Listing:
     result.bookmarks, result.has_more = shown(scope, ids[:PAGE]), len(ids) > PAGE
     result.savers = savers({bookmark.link for bookmark in result.bookmarks})
     if scope.public:
-        people = User.objects.filter(pk__in={bookmark.owner_id for bookmark in result.bookmarks})
-        result.owners = dict(people.values_list("pk", "username"))
+        result.owners = owners_of(result.bookmarks)
     if result.clauses or scope.any_tag is not None:
         _count_matches(result, scope, match)
     else:
@@ -76,6 +75,17 @@ def shown(scope: Scope, ids: Collection[int]) -> list[Bookmark]:
     return [
         each for each in store.load(ids) if (each.owner_id == scope.owner.pk if scope.owner else each.listed)
     ]
+
+
+def owners_of(bookmarks: Collection[Bookmark]) -> dict[int, str]:
+    people = User.objects.filter(pk__in={bookmark.owner_id for bookmark in bookmarks})
+    return dict(people.values_list("pk", "username"))
+
+
+def best_titled(bookmarks: Sequence[Bookmark]) -> Bookmark:
+    """Of bookmarks of one link, the first with the title that most of them have."""
+    titles = Counter(each.title for each in bookmarks if each.title)
+    return max(bookmarks, key=lambda each: titles[each.title])
 
 
 def savers(links: Collection[int]) -> dict[int, int]:

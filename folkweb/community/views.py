@@ -6,11 +6,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from folkweb.accounts.access import for_visitors
-from folkweb.accounts.models import User
 from folkweb.bookmarks import tags
-from folkweb.bookmarks.listing import PAGE, PUBLIC_SAMPLE, listing, page_number, savers
+from folkweb.bookmarks.listing import (
+    PAGE,
+    PUBLIC_SAMPLE,
+    best_titled,
+    listing,
+    owners_of,
+    page_number,
+    savers,
+)
 from folkweb.bookmarks.models import Bookmark
 from folkweb.bookmarks.search import Scope
+from folkweb.community.feeds import feed_address
 from folkweb.community.subjects import person_named, tag_named
 from hierarchy.outline import Leaf, Outline, site_outline
 from hierarchy.places import leaves_of, place_of
@@ -25,7 +33,7 @@ def _list_page(request: HttpRequest, template: str, scope: Scope, **context: Any
 
 @for_visitors
 def explore(request: HttpRequest) -> HttpResponse:
-    return _list_page(request, "explore", Scope())
+    return _list_page(request, "explore", Scope(), feed="")
 
 
 @for_visitors
@@ -33,18 +41,21 @@ def person(request: HttpRequest) -> HttpResponse:
     user = person_named(request)
     uses = {tag.id: tag.count for tag in tags.most_used_by(user, 200, count=F("public_count"))}
     leaves = leaves_of(uses, site_outline())
-    return _list_page(request, "person", Scope(person=user), person=user, leaves=leaves)
+    feed = feed_address(request, "person-feed", name=user.username)
+    return _list_page(request, "person", Scope(person=user), person=user, leaves=leaves, feed=feed)
 
 
 @for_visitors
 def tag(request: HttpRequest) -> HttpResponse:
     subject = tag_named(request)
-    return _list_page(request, "tag", Scope(any_tag=[subject.id]), place=place_of(subject, site_outline()))
+    place, feed = place_of(subject, site_outline()), feed_address(request, "tag-feed", name=subject.name)
+    return _list_page(request, "tag", Scope(any_tag=[subject.id]), place=place, feed=feed)
 
 
 @at_leaf
 def leaf_bookmarks(request: HttpRequest, outline: Outline, leaf: Leaf) -> HttpResponse:
-    return _list_page(request, "leaf", Scope(any_tag=[each.id for each in leaf.tags]), leaf=leaf)
+    feed = feed_address(request, "leaf-feed", leaf.anchor)
+    return _list_page(request, "leaf", Scope(any_tag=[each.id for each in leaf.tags]), leaf=leaf, feed=feed)
 
 
 @for_visitors
@@ -57,13 +68,10 @@ def link(request: HttpRequest, link: int) -> HttpResponse:
     sample = saved.values_list("listed_tag_ids", flat=True)[:PUBLIC_SAMPLE]
     uses = Counter(int(tag) for ids in sample for tag in ids.split())
     named = tags.public_tags([tag for tag, _ in uses.most_common(30)])
-    titles = Counter(each.title for each in bookmarks if each.title)
     context = {
-        "shown": max(bookmarks, key=lambda each: titles[each.title]),
+        "shown": best_titled(bookmarks),
         "bookmarks": bookmarks,
-        "owners": dict(
-            User.objects.filter(pk__in=[b.owner_id for b in bookmarks]).values_list("pk", "username")
-        ),
+        "owners": owners_of(bookmarks),
         "savers": (total := savers([link]).get(link, 0)),
         "page": page,
         "has_more": page * PAGE < total,

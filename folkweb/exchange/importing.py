@@ -107,21 +107,23 @@ class Importer:
             added, merged = self._store([bookmark for _, bookmark in batch])
         self.report.added += len(added)
         self.report.private += sum(not bookmark.public for bookmark in added)
-        self.report.merged += merged
-        self.report.unchanged += len(batch) - len(added) - merged
+        for url in merged:
+            self.report.merge(url)
+        self.report.unchanged += len(batch) - len(added) - len(merged)
 
     @staticmethod
-    def _store(batch: list[Bookmark]) -> tuple[list[Bookmark], int]:
-        """Gives the new bookmarks, and how many of the rest changed one."""
+    def _store(batch: list[Bookmark]) -> tuple[list[Bookmark], list[str]]:
+        """Gives the new bookmarks, and the URLs of the others that changed one."""
         known = _stored({(bookmark.owner_id, bookmark.link) for bookmark in batch})
-        added, merged = [], 0
+        added, merged = [], []
         touched: dict[int, Bookmark] = {}
         for bookmark in batch:
             kept = known.setdefault((bookmark.owner_id, bookmark.link), bookmark)
             if kept is bookmark:
                 added.append(bookmark)
             elif bookmark.imported not in kept.imported.split():
-                merged += merge(kept, bookmark)
+                if merge(kept, bookmark):
+                    merged.append(bookmark.url)
                 kept.imported += f" {bookmark.imported}"
                 if kept.id:
                     touched[kept.id] = kept

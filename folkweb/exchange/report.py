@@ -7,7 +7,7 @@ MAX_LISTED = 1000
 
 @dataclass
 class Report:
-    """Counts are complete; of skipped and mended entries and hidden tags, the first are listed."""
+    """Counts are complete; of skipped, mended and merged entries and hidden tags, the first are listed."""
 
     format: str = ""
     added: int = 0
@@ -18,6 +18,7 @@ class Report:
     mended: int = 0
     skips: list[str] = field(default_factory=list)
     mends: list[str] = field(default_factory=list)
+    merges: list[str] = field(default_factory=list)
     hidden_tags: list[str] = field(default_factory=list)
 
     def skip(self, place: str, why: str) -> None:
@@ -29,6 +30,11 @@ class Report:
         self.mended += 1
         if self.mended <= MAX_LISTED:
             self.mends.append(f"{place}: {what}")
+
+    def merge(self, url: str) -> None:
+        self.merged += 1
+        if self.merged <= MAX_LISTED:
+            self.merges.append(url[:200])
 
     def hide(self, tag: str) -> None:
         if len(self.hidden_tags) < MAX_LISTED and tag not in self.hidden_tags:

@@ -12,6 +12,8 @@ _EVERY_SECONDS = {
     "folkweb.jobs.tasks.revive_jobs": 5,
     "hierarchy.tasks.check_site_tree": 3,
     "recommender.tasks.check_recommender": 5,
+    "folkweb.exchange.tasks.sweep_uploads": 60,
+    "folkweb.bookmarks.tasks.forget_expired_undos": 600,
 }
 
 app = Celery("folkweb")

@@ -68,7 +68,7 @@ class Migration(migrations.Migration):
                         null=True,
                         validators=[
                             django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(2000),
+                            django.core.validators.MaxValueValidator(1000),
                         ],
                     ),
                 ),

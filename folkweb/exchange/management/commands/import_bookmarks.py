@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from folkweb.accounts.services import check_username
 from folkweb.command import FolkwebCommand
 from folkweb.exchange.report import Report
-from folkweb.exchange.services import import_job, run_import
+from folkweb.exchange.services import command_import, run_import
 from folkweb.jobs.running import run_here
 
 
@@ -21,7 +21,7 @@ class Command(FolkwebCommand):
         )
 
     def handle(self, *, file: Path, user: str, public: bool, **options: Any) -> None:
-        job = import_job(file, owner=user and check_username(user), public=public)
+        job = command_import(file, owner=user and check_username(user), public=public)
         try:
             run_here(run_import, job)
         finally:
