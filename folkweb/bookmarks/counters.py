@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
-from folkweb.bookmarks.models import Bookmark, OwnTag, Tag, Tally
+from folkweb.bookmarks.models import Bookmark, OwnTag, OwnTally, Tag, Tally
 from folkweb.bookmarks.text import tag_key, words
 from folkweb.database import execute_many, fetch, insert_rows, integers, join_pairs, reserve_ids
 
@@ -78,7 +78,8 @@ def recount(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
         [(change, public_names[tag], tag) for tag, change in public.items() if change],
     )
     forget_unused([pair for pair, counts in own.items() if counts[0] < 0])
-    _tally(removed=removed, added=added)
+    _tally_owners(removed=removed, added=added)
+    _tally_site(removed=removed, added=added)
 
 
 def forget_unused(pairs: Sequence[tuple[int, int]]) -> None:
@@ -92,7 +93,19 @@ def forget_unused(pairs: Sequence[tuple[int, int]]) -> None:
             )
 
 
-def _tally(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
+def _tally_owners(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
+    growth = Counter(each.owner_id for each in added)
+    growth.subtract(each.owner_id for each in removed)
+    changes = Counter({each.id: each.owner_id for each in (*removed, *added)}.values())
+    execute_many(
+        f"""INSERT INTO {OwnTally._meta.db_table} AS own (owner_id, bookmarks, changes) VALUES (%s, %s, %s)
+        ON CONFLICT (owner_id) DO UPDATE SET
+        bookmarks = own.bookmarks + excluded.bookmarks, changes = own.changes + excluded.changes""",
+        [(owner, growth[owner], count) for owner, count in changes.items()],
+    )
+
+
+def _tally_site(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
     before, after = (
         {(each.id, each.url, each.title, each.listed_tag_ids) for each in bookmarks if each.listed}
         for bookmarks in (removed, added)

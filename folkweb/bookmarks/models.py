@@ -96,6 +96,17 @@ class Tally(Singleton):
     changes = models.BigIntegerField(default=0, help_text="Grows with each change that they could see.")
 
 
+class OwnTally(models.Model):
+    """Counters of one person's bookmarks. Someone who never had any has no row."""
+
+    owner = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    bookmarks = models.IntegerField(default=0)
+    changes = models.BigIntegerField(default=0, help_text="Grows with each bookmark written or deleted.")
+
+    def __str__(self) -> str:
+        return f"{self.bookmarks:,} bookmarks"
+
+
 class Undo(models.Model):
     """A change to someone's bookmarks that can still be taken back."""
 
