@@ -17,7 +17,7 @@ from hierarchy.core.grouping import (
 from hierarchy.core.labels import LEAST_SUBJECT, name_groups, subject_scores, voices
 from hierarchy.core.layout import Layout, Sizes
 from hierarchy.core.likeness import contexts, embed, tag_graph
-from hierarchy.core.spelling import spelling_groups
+from hierarchy.core.spelling import word_groups
 
 _MOST_LEAVES = 300
 _MOST_TAGS_PER_LEAF = 25
@@ -98,7 +98,9 @@ def _words(usage: Usage, weights: Sparse) -> Index:
         is_known = min(usage.people[first], usage.people[second]) >= 20
         return bool(is_known and rows[[first]].multiply(rows[[second]]).sum() < 0.02)
 
-    return spelling_groups(usage.names, unrelated, most=MAX_SPELLINGS)
+    groups = word_groups(usage.names, unrelated)
+    words = [group[at : at + MAX_SPELLINGS] for group in groups for at in range(0, len(group), MAX_SPELLINGS)]
+    return np.repeat(np.arange(len(words)), list(map(len, words)))[np.argsort(np.concatenate(words))]
 
 
 def _parents(groups: Index, parent_of_member: Index) -> Index:

@@ -1,64 +1,70 @@
-"""Telling when two tags are spellings of one word."""
+"""Telling when two tags are spellings of one word. This needs nothing but the standard library."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-
-import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-
-from hierarchy.core.cooccurrence import Index
+from itertools import combinations
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"(?<=.)[\s\-‐–_./:'’]+")
-_ENDINGS = [
-    (re.compile(pattern), stem)
-    for pattern, stem in [
-        (r"(.{2,}[^s])s", r"\1"),
-        (r"(.+(?:s|x|z|ch|sh))es", r"\1"),
-        (r"(.{2,})ies", r"\1y"),
-        (r"(.{4,})ing", r"\1"),
-        (r"(.{3,})ing", r"\1e"),
-        (r"(.{2,}(.))\2ing", r"\1"),
-    ]
-]
+_NUMBERS = re.compile(r"\d+")
+_SHORTEST_STEM = 4
+_LONGEST_ENDING = 3
+_MOST_FORMS = 5
+# An ending is the language's own if it pairs this many tags, and this share of what the commonest pairs.
+_LEAST_PAIRS = 8
+_LEAST_SHARE = 1 / 3
+
+Pair = tuple[int, int]
+
+
+def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern), ending) for pattern, ending in rules]
+
+
+# English tags turn up in every language, often too few of them to learn their endings from.
+_ENGLISH = {
+    "s": _rules((r"(.{2,}[^s])s", ""), (r"(.+(?:s|x|z|ch|sh))es", ""), (r"(.{2,})ies", "y")),
+    "ing": _rules((r"(.{4,})ing", ""), (r"(.{3,})ing", "e"), (r"(.{2,}(.))\2ing", "")),
+}
+
+
+def spelling_groups(names: Sequence[str]) -> list[list[int]]:
+    """The indexes of names that are spellings of one word, in groups of two or more, all ascending.
+
+    Spellings differ in case, separators, accents, or a plural ending. People merge tags on this advice, so
+    `market` and `marketing` stay apart.
+    """
+    keys = _Keys(names)
+    return [group for group in _join(len(names), [*keys.same, *keys.plurals()]) if len(group) > 1]
+
+
+def word_groups(
+    names: Sequence[str], unrelated: Callable[[int, int], bool] = lambda first, second: False
+) -> list[list[int]]:
+    """All indexes of names, grouped by word. This is looser than `spelling_groups`: -ing forms join too.
+
+    unrelated: says of two indexes that an ending changes the meaning, as it does in `new` and `news`.
+    """
+    keys = _Keys(names)
+    forms = [pair for pair in (*keys.plurals(), *keys.english("ing")) if not unrelated(*pair)]
+    return _join(len(names), keys.same + forms)
 
 
 def parts(name: str) -> list[str]:
     """The pieces of a tag between separators, without case or accents. `c`, `c++` and `c#` stay apart."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))
-    return [part for part in _SEPARATORS.split(plain) if part]
-
-
-def spelling_groups(names: Sequence[str], unrelated: Callable[[int, int], bool], *, most: int) -> Index:
-    """(tags,) a number for each word, shared by at most `most` of its spellings.
-
-    Tags that differ only in separators or accents are one word. So are a tag and its plural or -ing form,
-    unless `unrelated` says so of their rows, as it may of `new` and `news`.
-    """
-    keys = [_key(name) for name in names]
-    first = {key: tag for tag, key in reversed(list(enumerate(keys)))}
-    same = [(tag, first[key]) for tag, key in enumerate(keys)]
-    same += [
-        (tag, first[stem])
-        for key, tag in first.items()
-        for stem in _stems(key)
-        if stem in first and not unrelated(tag, first[stem])
-    ]
-    graph = coo_array((np.ones(len(same)), tuple(np.transpose(same))), shape=(len(keys), len(keys)))
-    words = connected_components(graph, directed=False)[1].astype(np.int64)
-    order = np.argsort(words, kind="stable")
-    place = np.arange(len(keys)) - np.searchsorted(words[order], words[order])
-    words[order] = np.cumsum(place % most == 0) - 1
-    return words
+    plain = name.casefold()
+    if not plain.isascii():
+        plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain))
+    return [plain] if plain.isalnum() else [part for part in _SEPARATORS.split(plain) if part]
 
 
 def same_word(first: str, second: str) -> bool:
-    """Whether two tags differ only in separators, accents, and a plural or -ing ending."""
-    first, second = _key(first), _key(second)
-    return not {first, *_stems(first)}.isdisjoint({second, *_stems(second)})
+    """Whether two tags differ only in separators, accents, and an English plural or -ing ending."""
+    forms = [{key, *_stems(key, "s"), *_stems(key, "ing")} for key in (_key(first), _key(second))]
+    return not forms[0].isdisjoint(forms[1])
 
 
 def look_alike(first: str, second: str) -> bool:
@@ -66,7 +72,7 @@ def look_alike(first: str, second: str) -> bool:
     if same_word(first, second):
         return True
     first, second = _key(first), _key(second)
-    numbers = [re.findall(r"\d+", key) for key in (first, second)]
+    numbers = [_NUMBERS.findall(key) for key in (first, second)]
     if all(numbers) and numbers[0] != numbers[1]:
         return False
     matcher = SequenceMatcher(None, first, second)
@@ -75,9 +81,75 @@ def look_alike(first: str, second: str) -> bool:
     return same_root or matcher.ratio() >= 0.85
 
 
+class _Keys:
+    """Names without case, accents and separators.
+
+    first: the first index with each key. same: every later index, paired with that one.
+    """
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.first: dict[str, int] = {}
+        self.same: list[Pair] = []
+        for index, key in enumerate(map(_key, names)):
+            if key and self.first.setdefault(key, index) != index:
+                self.same.append((self.first[key], index))
+
+    def english(self, ending: str) -> list[Pair]:
+        return [
+            (self.first[stem], index)
+            for key, index in self.first.items()
+            if key.endswith(ending)
+            for stem in _stems(key, ending)
+            if stem in self.first
+        ]
+
+    def plurals(self) -> list[Pair]:
+        """Pairs that differ by an English plural, or by one of the commonest changes of ending among them."""
+        changes = list(self._changes())
+        counts = Counter(change for change, _ in changes)
+        least = max(_LEAST_PAIRS, _LEAST_SHARE * max(counts.values(), default=0))
+        # `indiepop` is a compound, and -ing makes no plural.
+        others = {"s", "ing", *(key for key in self.first if len(key) == _LONGEST_ENDING)}
+        return self.english("s") + [
+            pair for change, pair in changes if counts[change] >= least and "".join(change) not in others
+        ]
+
+    def _changes(self) -> Iterator[tuple[tuple[str, str], Pair]]:
+        """Each pair of keys that differ in their last few letters alone, with those letters."""
+        keys = sorted(key for key in self.first if len(key) >= _SHORTEST_STEM and key[-1].isalpha())
+        endings = defaultdict(list)
+        for before, key, after in zip(["", *keys], keys, [*keys[1:], ""], strict=False):
+            for cut in range(max(_SHORTEST_STEM, len(key) - _LONGEST_ENDING), len(key) + 1):
+                stem = key[:cut]
+                if not before.startswith(stem) and not after.startswith(stem):
+                    break
+                endings[stem].append(key[cut:])
+        for stem, found in endings.items():
+            # A stem with very many endings is a prefix, or a series like `part-a`, `part-b`.
+            for one, other in combinations(found, 2) if len(found) <= _MOST_FORMS else ():
+                if one[:1] != other[:1] and len(one + other) <= _LONGEST_ENDING and (one + other).isalpha():
+                    yield (one, other), (self.first[stem + one], self.first[stem + other])
+
+
+def _join(count: int, pairs: Iterable[Pair]) -> list[list[int]]:
+    """The numbers below `count` in the groups that the pairs connect, all ascending."""
+    groups = [[index] for index in range(count)]
+    for first, second in pairs:
+        smaller, larger = sorted((groups[first], groups[second]), key=len)
+        if smaller is not larger:
+            larger += smaller
+            for index in smaller:
+                groups[index] = larger
+    return sorted(sorted(group) for index, group in enumerate(groups) if group[0] == index)
+
+
 def _key(name: str) -> str:
-    return "".join(parts(name))
+    """The parts joined, except between digits: `1.0` is not `10`."""
+    key = ""
+    for part in parts(name):
+        key += f".{part}" if key[-1:].isdigit() and part[0].isdigit() else part
+    return key
 
 
-def _stems(key: str) -> Iterator[str]:
-    return (match.expand(stem) for ending, stem in _ENDINGS if (match := ending.fullmatch(key)))
+def _stems(key: str, ending: str) -> list[str]:
+    return [match[1] + rest for pattern, rest in _ENGLISH[ending] if (match := pattern.fullmatch(key))]

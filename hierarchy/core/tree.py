@@ -1,9 +1,7 @@
-"""The three-level tree of a folksonomy: topics, descriptors and leaves of tags."""
+"""From a folksonomy to its tree."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,71 +10,11 @@ from hierarchy.core.cooccurrence import Index, Sparse, Usage, Vector, between
 from hierarchy.core.default import default_layout
 from hierarchy.core.folksonomy import Folksonomy
 from hierarchy.core.layout import Layout, Sizes
+from hierarchy.core.levels import Descriptor, Leaf, Topic, Tree
 from hierarchy.core.paper import paper_layout
 
 METHODS = ("default", "paper")
 MAX_NEIGHBOURS = 6
-
-
-@dataclass(frozen=True)
-class Leaf:
-    """Tags, most important first, and the most related leaves as indexes into `Tree.leaves`."""
-
-    tags: tuple[int, ...]
-    neighbours: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Descriptor:
-    """Related leaves under one tag. Later names stand in for earlier ones that can't be shown."""
-
-    names: tuple[int, ...]
-    leaves: tuple[Leaf, ...]
-
-    @property
-    def tag(self) -> int:
-        return self.names[0]
-
-
-@dataclass(frozen=True)
-class Topic:
-    """Descriptors under a pair of tags. Later names stand in for earlier ones that can't be shown."""
-
-    names: tuple[int, ...]
-    descriptors: tuple[Descriptor, ...]
-
-    @property
-    def label(self) -> tuple[int, ...]:
-        return self.names[:2]
-
-
-@dataclass(frozen=True)
-class Tree:
-    """Every level comes in order of falling use, and every tag is the caller's id."""
-
-    topics: tuple[Topic, ...]
-
-    @property
-    def leaves(self) -> tuple[Leaf, ...]:
-        """All leaves in reading order."""
-        return tuple(leaf for topic in self.topics for item in topic.descriptors for leaf in item.leaves)
-
-    def to_dict(self, names: Sequence[str] | Mapping[int, str]) -> dict[str, Any]:
-        """The tree by name, ready for JSON. After `from_posts`, pass `folksonomy.tag_names`."""
-
-        def describe(descriptor: Descriptor) -> dict[str, Any]:
-            leaves = [{"tags": [names[tag] for tag in leaf.tags]} for leaf in descriptor.leaves]
-            return {"tag": names[descriptor.tag], "leaves": leaves}
-
-        return {
-            "topics": [
-                {
-                    "label": [names[tag] for tag in topic.label],
-                    "descriptors": [describe(descriptor) for descriptor in topic.descriptors],
-                }
-                for topic in self.topics
-            ]
-        }
 
 
 def build_tree(
@@ -86,6 +24,8 @@ def build_tree(
     topics: int = 20,
     leaves: int | None = None,
     min_count: int | None = None,
+    previous: Tree | None = None,
+    texts: Mapping[int, Sequence[str]] | None = None,
     seed: int = 0,
     progress: Callable[[str], None] | None = None,
 ) -> Tree:
@@ -94,6 +34,8 @@ def build_tree(
     method: "default" or "paper".
     topics, leaves: how many to aim for; a small site gets fewer.
     min_count: the least uses of a tag (default method) or of a pair of tags (the paper's).
+    previous: the tree to stay close to, as far as the data allows. The paper's method ignores it.
+    texts: by resource id, the words of its title and a token for its host.
     progress: called with the name of each stage as it starts.
     None derives a value from the site's size. The same data and seed give the same tree.
     """

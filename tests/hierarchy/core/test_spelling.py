@@ -1,12 +1,13 @@
-from collections import Counter
+import subprocess
+import sys
 
 import pytest
 
-from hierarchy.core.spelling import look_alike, same_word, spelling_groups
+from hierarchy.core.spelling import look_alike, same_word, spelling_groups, word_groups
 
 
 def groups(names, *, unrelated=False):
-    return spelling_groups(names, lambda first, second: unrelated, most=10).tolist()
+    return word_groups(names, lambda first, second: unrelated)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ def groups(names, *, unrelated=False):
     ],
 )
 def test_spellings_are_one_word(names):
-    assert len(set(groups(names))) == 1
+    assert len(groups(names)) == 1
     assert look_alike(names[0], names[-1])
 
 
@@ -38,16 +39,17 @@ def test_spellings_are_one_word(names):
         ("1980s", "1990s"),
         ("java", "javascript"),
         ("-", "_"),
+        ("1.0", "10"),
         ("カス", "ガス"),
     ],
 )
 def test_different_words_stay_apart(names):
-    assert len(set(groups(names))) == len(names)
+    assert len(groups(names)) == len(names)
     assert not same_word(names[0], names[-1])
 
 
 def test_use_can_part_a_plural_but_not_a_hyphen():
-    assert groups(["new", "news", "e-mail", "email"], unrelated=True) == [0, 1, 2, 2]
+    assert groups(["new", "news", "e-mail", "email"], unrelated=True) == [[0], [1], [2, 3]]
 
 
 @pytest.mark.parametrize("pair", [("buch", "bücher"), ("color", "colour"), ("electronic", "electronica")])
@@ -60,7 +62,54 @@ def test_labels_may_pair_different_words(pair):
     assert not look_alike(*pair)
 
 
-def test_a_word_has_no_more_spellings_than_fit_in_a_leaf():
-    names = ["other", *("a" + "-" * dashes + "b" for dashes in range(25))]
+def offered(names):
+    return [[names[index] for index in group] for group in spelling_groups(names)]
 
-    assert sorted(Counter(groups(names)).values()) == [1, 5, 10, 10]
+
+def test_only_sure_spellings_are_offered_for_merging():
+    names = [
+        "book",
+        "web-design",
+        "booking",
+        "Books",
+        "market",
+        "marketing",
+        "webdesign",
+        "plan",
+        "plane",
+        "",
+    ]
+
+    assert offered(names) == [["book", "Books"], ["web-design", "webdesign"]]
+    assert offered([]) == []
+
+
+@pytest.mark.parametrize(
+    ("stems", "endings"),
+    [
+        ("blume karte sprache schule reise farbe lampe straße küche", ("", "n")),
+        ("libr gatt alber teatr romanz concert quadr giardin muse", ("o", "i")),
+        ("программ карт газет машин систем школ картин работ схем", ("а", "ы")),
+        ("kitap araba okul oyun şarkı yazı dosya harita sınav", ("", "lar")),
+    ],
+)
+def test_a_language_s_plurals_are_learnt_from_its_tags(stems, endings):
+    pairs = [[stem + ending for ending in endings] for stem in stems.split()]
+
+    assert offered([name for pair in pairs for name in pair] + ["plan", "plant"]) == pairs
+    assert offered(pairs[0]) == []
+
+
+def test_a_common_compound_is_no_plural():
+    styles = ["indie", "folk", "dream", "synth", "power", "dance", "noise", "euro", "brit"]
+
+    assert offered(["pop", *styles, *(f"{style}pop" for style in styles)]) == []
+
+
+def test_a_web_process_can_load_spellings_and_trees_without_the_maths():
+    code = "import sys, hierarchy.core.spelling; from hierarchy.core import Tree; print(*sys.modules)"
+
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+
+    assert "hierarchy.core.spelling" in loaded.split()
+    assert {"numba", "sklearn", "scipy", "numpy"}.isdisjoint(loaded.split())

@@ -12,7 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from hierarchy.core import likeness
 from hierarchy.core.folksonomy import Folksonomy
-from hierarchy.core.tree import METHODS, Tree, build_tree
+from hierarchy.core.levels import Tree
+from hierarchy.core.tree import METHODS, build_tree
 
 
 def planted_posts(count, leaves_per_topic=(3,) * 6, *, tags_per_leaf=8, users=40, seed=0):
