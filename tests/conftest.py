@@ -4,7 +4,7 @@ from uuid import uuid4
 import hypothesis
 import psycopg
 import pytest
-from django.test import Client
+from django.test import Client, override_settings
 from playwright.sync_api import sync_playwright
 
 from folkweb.accounts.models import User
@@ -40,7 +40,8 @@ def bob(db):
 
 def client_of(user):
     client = Client()
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    with override_settings(AXES_ENABLED=False):  # It has no request to look at here.
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     return client
 
 
