@@ -19,6 +19,7 @@ LISTED, UNLISTED, UNREAD, ARCHIVED = "_listed", "_unlisted", "_unread", "_archiv
 UNTAGGED, UNTAGGED_IN_PUBLIC = "_untagged", "_bare"
 OWNER, TAG, LISTED_TAG, PRIVATE_WORD = "_o", "_t", "_p", "_w"  # Each is followed by an id or a word.
 
+_NO_TOKEN = re.compile(r"\W")
 _ID_BITS = 30
 _MAX_TOKENS = 12_000  # PostgreSQL numbers at most 16,383 positions in a document.
 
@@ -44,7 +45,7 @@ def marks(*tokens: str) -> list[Term]:
 
 
 def site_mark(host: str) -> str:
-    return "_s" + re.sub(r"\W", lambda found: f"_{ord(found[0]):x}", host)[-300:]
+    return "_s" + _NO_TOKEN.sub("__", host[-250:].replace(".", "_"))
 
 
 def add(bookmarks: Iterable[Bookmark]) -> None:

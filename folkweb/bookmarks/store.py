@@ -6,6 +6,7 @@ see of a bookmark; every reader relies on `listed` and `listed_tag_ids`.
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -24,6 +25,7 @@ BATCH = 4000
 TABLE = Bookmark._meta.db_table
 _CONVERTED = ["tags", "created", "modified"]
 _PLAIN = [f.attname for f in Bookmark._meta.concrete_fields if f.attname not in {*_CONVERTED, "id"}]
+_BLANK = {field.attname: field.get_default() for field in Bookmark._meta.concrete_fields}
 _COLUMNS = [*_CONVERTED, *_PLAIN, "id"]
 
 
@@ -38,6 +40,11 @@ def writing() -> Iterator[None]:
             [(1,)],
         )
         yield
+
+
+def draft(**fields: Any) -> Bookmark:
+    """`Bookmark(**fields)` at a third of the cost, as Django takes values in order faster. Give `tags`."""
+    return Bookmark(*(_BLANK | fields).values())
 
 
 def load(ids: Collection[int]) -> list[Bookmark]:
@@ -104,7 +111,8 @@ def _derive(bookmarks: Sequence[Bookmark]) -> None:
 
 
 def _rows(bookmarks: Sequence[Bookmark]) -> list[tuple[Any, ...]]:
-    stamp, plain = connection.ops.adapt_datetimefield_value, attrgetter(*_PLAIN, "id")
+    stamp = lru_cache(1)(connection.ops.adapt_datetimefield_value)  # A bookmark's two times are often one.
+    plain = attrgetter(*_PLAIN, "id")
     return [
         (orjson.dumps(each.tags).decode(), stamp(each.created), stamp(each.modified), *plain(each))
         for each in bookmarks

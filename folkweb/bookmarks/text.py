@@ -17,6 +17,7 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]{{1,64}}")
 _ASCII_WORD = re.compile(r"[a-z0-9]{1,64}")
 
 
+@lru_cache(maxsize=1 << 16)
 def tidy_tag(name: str) -> str:
     return " ".join(name.replace("\0", "").split())
 

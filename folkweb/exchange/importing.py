@@ -77,7 +77,7 @@ class Importer:
         created = post.time or self._now
         content = (url, post.tags, post.title, post.description, post.notes, post.public)
         fingerprint = orjson.dumps((content, post.unread, post.archived, post.time and created.timestamp()))
-        return Bookmark(
+        return store.draft(
             url=url,
             link=link.id,
             host=link.host,
