@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 from django.utils.http import parse_header_parameters
 from requests import PreparedRequest, Response
 from requests.adapters import HTTPAdapter
-from requests_hardened.client import HTTPSession
-from requests_hardened.config import Config
-from requests_hardened.ip_filter_adapter import IPFilterAdapter
+from requests_hardened import Config, HTTPSession  # type: ignore[import-untyped]
+from requests_hardened.ip_filter_adapter import IPFilterAdapter  # type: ignore[import-untyped]
 from selectolax.lexbor import LexborHTMLParser
 
 from folkweb import __version__
@@ -122,7 +121,7 @@ class _Download(threading.Thread):
                 return
 
 
-class _Adapter(IPFilterAdapter):
+class _Adapter(IPFilterAdapter):  # type: ignore[misc]
     """Each request passes here, a redirected one too, and connects to the very address that was checked."""
 
     def __init__(self, download: _Download, *, secure: bool) -> None:
@@ -136,7 +135,7 @@ class _Adapter(IPFilterAdapter):
         target, options = HTTPAdapter.build_connection_pool_key_attributes(self, request, *args, **kwargs)
         if target["host"] in self.download.intranet_hosts:
             return target, options
-        return super().build_connection_pool_key_attributes(request, *args, **kwargs)  # type: ignore[no-untyped-call]
+        return super().build_connection_pool_key_attributes(request, *args, **kwargs)
 
     def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
         pool: Any = super().get_connection_with_tls_context(*args, **kwargs)

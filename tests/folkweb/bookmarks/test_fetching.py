@@ -2,6 +2,8 @@
 
 import gzip
 import socketserver
+import ssl
+import subprocess
 import threading
 import tracemalloc
 from contextlib import suppress
@@ -15,7 +17,7 @@ from folkweb.accounts.models import Site
 from folkweb.bookmarks import changes, fetching, index, posting, tasks
 from folkweb.bookmarks.fetching import PageInfo, fetch_page
 from folkweb.bookmarks.models import Bookmark, Undo
-from tests.servers import eventually, free_port
+from tests.servers import eventually, free_port, program
 
 PAGE = b'<html><head><title>A page</title><meta name="description" content="About it"></head><body>'
 INFO, NOTHING = PageInfo("A page", "About it"), PageInfo()
@@ -132,6 +134,27 @@ def test_private_addresses_are_refused_unless_listed(server):
     assert not server.requests
     Site.objects.update(intranet_hosts=["localhost"])
     assert fetch_page(unlisted) == INFO
+
+
+def test_https_goes_to_the_checked_address_and_verifies_the_name(server, monkeypatch, tmp_path):
+    key, certificate = tmp_path / "key", tmp_path / "certificate"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    command = [program("openssl"), *request.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    server.get_request = lambda: (tls.wrap_socket(server.socket.accept()[0], server_side=True), None)
+    # Stands for a name whose address is public.
+    monkeypatch.setattr("requests_hardened.ip_filter_adapter.filter_host", lambda *_, **__: "127.0.0.1")
+
+    def title(*parts, host="localhost"):
+        return fetch_page(server.offer(head(), *parts, host=host).replace("http:", "https:")).title
+
+    assert title(PAGE) == ""
+    monkeypatch.setattr("requests.adapters.DEFAULT_CA_BUNDLE_PATH", str(certificate))
+    assert title(PAGE, host="127.0.0.1") == ""
+    assert title(PAGE, trickle()) == "A page"
+    assert eventually(lambda: server.finished) == len(server.requests) == 1
 
 
 def test_each_redirect_is_checked(server):
