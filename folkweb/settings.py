@@ -1,6 +1,8 @@
 """Settings, all taken from the environment; docs/running.md lists the variables."""
 
+import re
 from datetime import timedelta
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -41,10 +43,24 @@ if PUBLIC_URL:
     if _url.scheme == "https":
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+        SECURE_SSL_REDIRECT = True
+        SECURE_SSL_HOST = _url.netloc
+        SECURE_REDIRECT_EXEMPT = [r"^health$"]
         SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        # HSTS for subdomains, and preloading, would bind other services on the admin's domain.
+        SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 elif _ON_NETWORK:
     ALLOWED_HOSTS = ["*"]
 
+try:
+    PROXIES = [ip_network(each) for each in env.str("FOLKWEB_PROXIES", "").replace(",", " ").split()]
+except ValueError as error:
+    raise ImproperlyConfigured(f"FOLKWEB_PROXIES must list addresses or networks: {error}") from error
+USER_HEADER = env.str("FOLKWEB_USER_HEADER", "")
+if not re.fullmatch(r"[A-Za-z0-9-]*", USER_HEADER):
+    raise ImproperlyConfigured("FOLKWEB_USER_HEADER must be a header's name as sent, such as Remote-User")
+
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -78,11 +94,13 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "folkweb.limits.BodyLimitMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "folkweb.accounts.proxy.HeaderMiddleware",
     "folkweb.accounts.access.AccessMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",  # After it, so that a stranger's upload is never read.
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -99,7 +117,10 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
-        "OPTIONS": {"environment": "folkweb.templating.environment", "context_processors": _CONTEXT},
+        "OPTIONS": {
+            "environment": "folkweb.templating.environment",
+            "context_processors": [*_CONTEXT, "folkweb.preferences.tabs.context"],
+        },
     },
     {  # For Django's admin alone.
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -117,6 +138,8 @@ USE_I18N = False
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+if USER_HEADER:
+    AUTHENTICATION_BACKENDS.append("folkweb.accounts.proxy.HeaderBackend")
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -128,6 +151,15 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False  # Or each impatient try would start the wait again.
+AXES_CLIENT_IP_CALLABLE = "folkweb.accounts.proxy.client_address"
+AXES_WHITELIST_CALLABLE = "folkweb.accounts.proxy.is_vouched_for"
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+# axes stores the fields of a failed form, apart from these; `next` may hold a private link.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "password1", "password2", "next"]
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 
 # Storage
 
@@ -156,5 +188,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "requests_hardened": {"level": "ERROR"},  # Its warnings name the hosts of private bookmarks.
+    },
 }

@@ -1,5 +1,6 @@
 import hashlib
 import secrets
+from datetime import timedelta
 from typing import Any, Self
 
 from django.conf import settings
@@ -72,8 +73,13 @@ class ApiToken(Secret):
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=100)
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class OneTimeLink(Secret):
+    LIFE = timedelta(days=7)
+
     expires = models.DateTimeField()
 
     class Meta:
@@ -87,10 +93,14 @@ class OneTimeLink(Secret):
     def find(cls, token: str) -> Self | None:
         return cls.unexpired().filter(digest=cls.digest_of(token)).first()
 
+    def issue(self) -> str:
+        self.expires = timezone.now() + self.LIFE
+        return super().issue()
+
     def use_up(self) -> None:
         """Call this in the transaction that does what the link allows."""
         if not self.unexpired().filter(digest=self.digest).delete()[0]:
-            raise ValidationError("This link has just been used or withdrawn.")
+            raise ValidationError("This link has just been used or revoked.")
 
 
 class Invitation(OneTimeLink):
@@ -99,8 +109,14 @@ class Invitation(OneTimeLink):
     for_admin = models.BooleanField(default=False)
     note = models.CharField(max_length=100, blank=True)
 
+    def __str__(self) -> str:
+        return self.note or ("For the first admin" if self.for_admin else "Invitation")
+
 
 class ResetLink(OneTimeLink):
     """A link that sets one account's password."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Reset link for {self.user}"

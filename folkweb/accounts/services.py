@@ -1,17 +1,14 @@
-"""Making accounts."""
+"""Finding and making accounts, and keeping one of them an admin."""
 
-from collections.abc import Collection
-from datetime import timedelta
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
 
-from folkweb.accounts.models import Invitation, User
-
-INVITATION_LIFE = timedelta(days=7)
+from folkweb.accounts.models import Invitation, Site, User
 
 
 def account_named(name: str) -> User:
@@ -45,24 +42,44 @@ def accounts_for(names: Collection[str]) -> dict[str, User]:
     return found | {user.username: user for user in User.objects.bulk_create(missing)}
 
 
+@contextmanager
+def changing_accounts() -> Iterator[None]:
+    """A transaction in which nobody else takes a name or changes who is an admin."""
+    with transaction.atomic():
+        Site.objects.select_for_update().get_or_create(pk=1)
+        yield
+
+
 @transaction.atomic
 def invite_first_admin() -> str | None:
     """A token that makes the admin, in place of any earlier one; None once there is an admin."""
     Invitation.objects.filter(for_admin=True).delete()
     if User.objects.filter(is_superuser=True, is_active=True).exists():
         return None
-    return Invitation(for_admin=True, expires=timezone.now() + INVITATION_LIFE).issue()
+    return Invitation(for_admin=True).issue()
 
 
-def open_invitations(token: str) -> QuerySet[Invitation]:
-    """The invitation with this token, unless it is used or has expired."""
-    return Invitation.objects.filter(digest=Invitation.digest_of(token), expires__gt=timezone.now())
+def is_last_admin(user: User) -> bool:
+    """An admin who has no way to sign in doesn't count as another."""
+    admins = User.objects.filter(is_superuser=True, is_active=True)
+    others = [admin for admin in admins if admin != user]
+    return user in admins and not any(settings.USER_HEADER or each.has_usable_password() for each in others)
 
 
-@transaction.atomic
-def accept_invitation(*, invitation: Invitation, user: User) -> None:
-    """Use the invitation up, and save the account."""
-    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-        raise ValidationError("This link has just been used.")
-    user.is_staff = user.is_superuser = invitation.for_admin
-    user.save()
+def set_admin(user: User, admin: bool) -> None:
+    _change(user, is_superuser=admin, is_staff=admin)
+
+
+def set_active(user: User, active: bool) -> None:
+    """An inactive account can't sign in, and its sessions and tokens stop working. Its bookmarks stay."""
+    _change(user, is_active=active)
+
+
+def _change(user: User, **rights: bool) -> None:
+    with changing_accounts():
+        if not all(rights.values()) and is_last_admin(user):
+            raise ValidationError(
+                "The site needs an admin who can sign in. Make someone else an admin first."
+            )
+        if not User.objects.filter(pk=user.pk, leaving=False).update(**rights):
+            raise ValidationError("This account is being deleted.")
