@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from recommender import views
+
+urlpatterns = [path("suggest", views.suggest, name="suggest")]

@@ -7,11 +7,13 @@ see of a bookmark; every reader relies on `listed` and `listed_tag_ids`.
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import islice
 from operator import attrgetter
 from typing import Any
 
 import orjson
 from django.db import connection, transaction
+from django.dispatch import Signal
 
 from folkweb.accounts.models import User
 from folkweb.bookmarks import counters, index
@@ -21,6 +23,9 @@ from folkweb.database import execute_many, fetch, insert_rows, integers, reserve
 
 # The most bookmarks to write in one transaction, so that other writers wait a fraction of a second.
 BATCH = 4000
+
+# Sent inside the transaction of every write, with the bookmarks as they were `before` and are `after`.
+written = Signal()
 
 TABLE = Bookmark._meta.db_table
 _CONVERTED = ["tags", "created", "modified"]
@@ -77,6 +82,7 @@ def save(bookmarks: Sequence[Bookmark]) -> None:
         index.remove(before)
         index.add(bookmarks)
         counters.recount(removed=before, added=bookmarks)
+        written.send(Bookmark, before=before, after=bookmarks)
 
 
 def delete(ids: Collection[int]) -> None:
@@ -85,6 +91,15 @@ def delete(ids: Collection[int]) -> None:
         execute_many(f"DELETE FROM {TABLE} WHERE id = %s", [(bookmark.id,) for bookmark in before])
         index.remove(before)
         counters.recount(removed=before, added=[])
+        written.send(Bookmark, before=before, after=[])
+
+
+def rebuild_index() -> None:
+    with writing():
+        fetch(f"DELETE FROM {index.TABLE}")
+        bookmarks = Bookmark.objects.order_by("pk").iterator(BATCH)
+        while batch := list(islice(bookmarks, BATCH)):
+            index.add(batch)
 
 
 def _derive(bookmarks: Sequence[Bookmark]) -> None:

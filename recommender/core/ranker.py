@@ -1,0 +1,107 @@
+"""A small neural network that turns a candidate's features into the chance that it is taken."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.core.clocks import Clock
+
+Singles = NDArray[np.float32]
+
+HIDDEN = (64, 32)
+EPOCHS, LEAST_STEPS, BATCH = 5, 150, 32
+RATE, DECAY = 4e-3, 0.5
+_SECONDS_A_STEP = 1.2e-3
+
+
+class Examples(NamedTuple):
+    """features: (posts, candidates, features), padded. real, taken: (posts, candidates). worth: (posts,)."""
+
+    features: NDArray[np.float16]
+    real: NDArray[np.bool_]
+    taken: NDArray[np.bool_]
+    worth: Singles
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """Each layer is (inputs + 1, outputs), with the bias in its last row."""
+
+    layers: Sequence[Singles]
+
+    def chances(self, features: Singles) -> Singles:
+        return _logistic(_forward(self.layers, features)[-1][:, 0])
+
+
+def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
+    """AdamW on the sum of two losses: logistic, which calibrates, and softmax over each post, which ranks.
+
+    The rate falls to zero at the last step or at the deadline, whichever is nearer.
+    """
+    random = np.random.default_rng(0)
+    posts, _, width = examples.features.shape
+    sample = slice(None, None, posts // 500 + 1)
+    rows = examples.features[sample][examples.real[sample]].astype(np.float32)
+    mean, spread = rows.mean(0), rows.std(0) + np.float32(0.05)
+    layers = [
+        np.vstack([random.normal(0, math.sqrt(1 / inputs), (inputs, outputs)), np.zeros(outputs)]).astype(
+            np.float32
+        )
+        for inputs, outputs in pairwise([width, *HIDDEN, 1])
+    ]
+    layers[-1] *= 0.3
+    layers[-1][-1] = -3
+    moments = [np.zeros((2, *layer.shape), np.float32) for layer in layers]
+    steps, start = max(EPOCHS * posts // BATCH, LEAST_STEPS), clock.now()
+    order = np.concatenate([random.permutation(posts) for _ in range(steps * BATCH // posts + 1)])
+    for step in range(1, steps + 1):
+        done = max(step / steps, (clock.now() - start) / max(deadline - start, 1e-9))
+        if done >= 1:
+            break
+        batch = Examples(*(array[order[(step - 1) * BATCH : step * BATCH]] for array in examples))
+        inputs = batch.features.reshape(-1, width).astype(np.float32)
+        inputs -= mean
+        inputs /= spread
+        rate = RATE * min(step / 20, 1) * (1 - done)
+        for layer, slope, (first, second) in zip(layers, slopes(layers, inputs, batch), moments, strict=True):
+            first += 0.1 * (slope - first)
+            second += 0.01 * (slope * slope - second)
+            layer[:-1] *= 1 - rate * DECAY
+            layer -= rate * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-8)
+        clock.spend(_SECONDS_A_STEP)
+    layers[0][:-1] /= spread[:, None]
+    layers[0][-1] -= mean @ layers[0][:-1]
+    return Ranker(layers)
+
+
+def slopes(layers: Sequence[Singles], inputs: Singles, batch: Examples) -> list[Singles]:
+    """The gradient of the batch's loss for each layer."""
+    *values, output = _forward(layers, inputs)
+    logits = output.reshape(batch.real.shape).clip(-30, 30)
+    odds = np.exp(logits) * batch.real
+    softmax = odds / odds.sum(1, keepdims=True) * batch.taken.sum(1, keepdims=True, dtype=np.float32)
+    error = (odds / (1 + odds) + softmax - batch.taken - batch.taken) * batch.worth[:, None] / len(logits)
+    error, found = error.reshape(-1, 1), []
+    for depth in reversed(range(len(layers))):
+        found.append(np.vstack([values[depth].T @ error, error.sum(0)]))
+        if depth:
+            error = error @ layers[depth][:-1].T * (values[depth] > 0)
+    return found[::-1]
+
+
+def _forward(layers: Sequence[Singles], inputs: Singles) -> list[Singles]:
+    values = [inputs]
+    for layer in layers:
+        output = values[-1] @ layer[:-1]
+        output += layer[-1]
+        values.append(output if layer is layers[-1] else np.maximum(output, 0, out=output))
+    return values
+
+
+def _logistic(logits: Singles) -> Singles:
+    return 1 / (1 + np.exp(-logits.clip(-30, 30)))  # type: ignore[return-value]

@@ -1,0 +1,74 @@
+"""The model and the index as files, which every process maps and takes up again when they change."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from django.conf import settings
+
+from recommender.core.arrayfile import Arrays, load_arrays, save_arrays
+from recommender.core.history import Segment
+from recommender.core.model import Model
+from recommender.journal import Mark
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """The newest tagged bookmarks as they were at `mark`; with `whole`, all of them."""
+
+    segment: Segment
+    mark: Mark
+    whole: bool
+
+    def to_arrays(self) -> Arrays:
+        return {**vars(self.segment), "facts": np.array([*self.mark, self.whole])}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        rest = dict(arrays)
+        write, stamp, whole = rest.pop("facts").tolist()
+        return cls(Segment(**rest), Mark(write, stamp), bool(whole))
+
+
+def model() -> Model | None:
+    """None if it is missing or damaged, as for the index."""
+    found: Model | None = _current(path_of(Model), Model.from_arrays)
+    return found
+
+
+def index() -> Index | None:
+    found: Index | None = _current(path_of(Index), Index.from_arrays)
+    return found
+
+
+def publish(content: Model | Index) -> None:
+    path = path_of(type(content))
+    path.parent.mkdir(exist_ok=True)
+    save_arrays(path, content.to_arrays())
+
+
+def path_of(kind: type[Model | Index]) -> Path:
+    return Path(settings.DATA, "recommender", f"{kind.__name__.lower()}.arrays")
+
+
+def _current(path: Path, read: Callable[[Arrays], Any]) -> Any:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return _load(path, read, (status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=3)
+def _load(path: Path, read: Callable[[Arrays], Any], version: tuple[int, ...]) -> Any:
+    try:
+        return read(load_arrays(path))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        logger.warning("%s can't be used and will be rebuilt: %s", path.name, error)
+        return None

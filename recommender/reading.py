@@ -1,0 +1,70 @@
+"""Bookmarks as the posts that the maths learns from."""
+
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
+from functools import lru_cache
+
+import orjson
+
+from folkweb.bookmarks import index, store
+from folkweb.bookmarks.text import tag_key
+from folkweb.database import fetch, integers
+from recommender.core.history import Indexed
+from recommender.core.posts import Page, tagged
+
+_CHUNK = 2000
+_COLUMNS = """id, owner_id, created, url, link, host, substr(title, 1, 500), substr(description, 1, 500),
+    CAST(tags AS text), tag_ids, listed_tag_ids"""
+
+
+def newest_tagged(limit: int, *, owner: int | None = None) -> list[int]:
+    whose = [f"{index.OWNER}{owner}"] if owner else [index.LISTED, index.UNLISTED]
+    return index.find(index.Match([index.marks(*whose)], index.marks(index.UNTAGGED)), limit=limit)
+
+
+def listed_with(link: int, limit: int) -> list[int]:
+    sql = f"SELECT id FROM {store.TABLE} WHERE link = %s AND listed ORDER BY id DESC LIMIT %s"
+    return [number for (number,) in fetch(sql, [link, limit])]
+
+
+def read(ids: Collection[int]) -> list[Indexed]:
+    """Those of a few bookmarks that have tags. One that hasn't changed is not analysed again."""
+    return [_indexed_once(*row) for row in _rows(ids)]
+
+
+def read_in_chunks(ids: list[int]) -> Iterator[list[Indexed]]:
+    for start in range(0, len(ids), _CHUNK):
+        yield [_indexed(*row) for row in _rows(ids[start : start + _CHUNK])]
+
+
+def oldest_first(entries: list[Indexed]) -> list[Indexed]:
+    return sorted(entries, key=lambda entry: (entry.post.page.time, entry.post.id))
+
+
+def _rows(ids: Collection[int]) -> list[tuple]:  # type: ignore[type-arg]
+    return fetch(f"SELECT {_COLUMNS} FROM {store.TABLE} WHERE id IN {integers(ids)} AND tag_ids <> ''")
+
+
+def _indexed(
+    number: int,
+    owner: int,
+    created: datetime,
+    url: str,
+    link: int,
+    host: str,
+    title: str,
+    description: str,
+    names: str,
+    tag_ids: str,
+    listed_tag_ids: str,
+) -> Indexed:
+    page = Page(
+        owner, created.replace(tzinfo=created.tzinfo or UTC).timestamp(), url, link, host, title, description
+    )
+    keys = dict(zip(tag_ids.split(), map(tag_key, orjson.loads(names)), strict=True))
+    return Indexed.of(
+        tagged(number, page, shown=[keys[tag] for tag in listed_tag_ids.split()], every=[*keys.values()])
+    )
+
+
+_indexed_once = lru_cache(maxsize=4000)(_indexed)
