@@ -1,70 +1,97 @@
-"""From the database to a published tree."""
+"""From the database to a published tree: the site's, or that of the job's owner."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from django.db import transaction
 
-from folkweb.bookmarks.arrays import Assignments, public_assignments
-from folkweb.bookmarks.models import Tag, Tally
+from folkweb.accounts.models import User
+from folkweb.bookmarks.arrays import Assignments, link_texts, own_assignments, public_assignments
+from folkweb.bookmarks.models import OwnTag, Tag
 from folkweb.jobs.models import Job
 from folkweb.jobs.running import Progress, run_here
-from hierarchy import core, schedule
+from hierarchy import core, graph, schedule, storage
 from hierarchy.models import LeafRanking, Tree
+from hierarchy.plan import Plan, curated
 
 TOP = 50
 WITNESSES = 3
-TREES_KEPT = 2  # The one before stays for requests that are still reading it.
+MOST_TEXTS = 100_000  # A site with more public bookmarks has pairs of tags enough, and titles too many.
 
 
-def build_here(**options: Any) -> Job:
-    """Build in this process. Options override the admin's settings for this once."""
-    job = Job(key=schedule.KEY, title=schedule.TITLE, options=schedule.build_options() | options)
+def build_here(owner: User | None = None, **options: Any) -> Job:
+    """Build in this process. Options override the settings for this once; `fresh` ignores the last tree."""
+    job = Job(**schedule.job_fields(owner, options))
     run_here(build, job)
     return job
 
 
 def build(job: Job, progress: Progress) -> None:
-    tally = Tally.load()
-    progress("Reading bookmarks", 0)
-    assignments = public_assignments(
-        lambda read: progress("Reading bookmarks", 0.2 * read / max(read, tally.listed))
-    )
-    folksonomy = core.Folksonomy.from_arrays(assignments.users, assignments.tags, assignments.links)
-    keys = dict(Tag.objects.filter(public_count__gt=0).values_list("id", "key"))
-    folksonomy = replace(folksonomy, tag_names=[keys.get(tag, "") for tag in folksonomy.tag_ids.tolist()])
+    owner, options = job.owner, dict(job.options)
+    fresh = options.pop("fresh", False)
+    size, changes = schedule.tally_of(owner)
+    row = Tree(owner=owner, bookmarks=size, changes=changes, options=options)
+
+    def reading(read: int) -> None:
+        progress("Reading bookmarks", 0.2 * read / max(read, size, 1))
+
+    reading(0)
+    assignments = own_assignments(owner, reading) if owner else public_assignments(reading)
+    folksonomy = _folksonomy(assignments, owner)
+    texts = link_texts(owner) if owner or size <= MOST_TEXTS else None
+    last = Tree.newest_first(owner).first()
+    # Whoever changes the settings wants to see another tree.
+    previous = storage.unpack(Plan(last)) if last and last.options == options and not fresh else None
 
     def clustering(stage: str) -> None:
         progress(stage, job.fraction + (0.6 - job.fraction) / 4)
 
-    tree = core.build_tree(folksonomy, **job.options, progress=clustering)
-    leaves = [leaf.tags for leaf in tree.leaves]
+    tree = core.build_tree(folksonomy, **options, previous=previous, texts=texts, progress=clustering)
+    storage.pack(tree, row)
+    if last:
+        row.forwards = storage.forwards(curated(last), Plan(row))
 
     def ranking(done: int, total: int) -> None:
         progress("Ranking people and links", 0.6 + 0.35 * done / total)
 
     ranking(0, 1)
-    by_use = job.options["method"] != "paper"
-    rankings = core.FolkRank(folksonomy).rank(
-        leaves, top=TOP, by_use=by_use, tagged_only=True, progress=ranking
+    leaves = _ranked_tags(curated(row), folksonomy)
+    ranked = core.FolkRank(folksonomy).rank(
+        leaves.values(), top=TOP, by_use=options["method"] != "paper", tagged_only=True, progress=ranking
     )
+    rankings = dict(zip(leaves, ranked, strict=True))
 
     progress("Publishing", 0.95)
-    _publish(
-        Tree(topics=asdict(tree)["topics"], listed=tally.listed, changes=tally.changes),
-        _leaf_rankings(rankings, _witnesses(assignments, folksonomy, leaves, rankings)),
-    )
-    job.result = {"topics": len(tree.topics), "leaves": len(leaves), "tags": sum(map(len, leaves))}
+    if owner is None:
+        graph.keep(row, folksonomy)
+    storage.publish(row, _leaf_rankings(rankings, _witnesses(assignments, folksonomy, leaves, rankings)))
+    tags = sum(len(leaf.tags) for leaf in tree.leaves)
+    job.result = {"topics": len(tree.topics), "leaves": len(tree.leaves), "tags": tags}
+
+
+def _folksonomy(assignments: Assignments, owner: User | None) -> core.Folksonomy:
+    folksonomy = core.Folksonomy.from_arrays(assignments.users, assignments.tags, assignments.links)
+    if owner:
+        keys = dict(OwnTag.objects.filter(owner=owner).values_list("tag_id", "tag__key"))
+    else:
+        keys = dict(Tag.objects.filter(public_count__gt=0).values_list("id", "key"))
+    return replace(folksonomy, tag_names=[keys.get(tag, "") for tag in folksonomy.tag_ids.tolist()])
+
+
+def _ranked_tags(plan: Plan, folksonomy: core.Folksonomy) -> dict[int, list[int]]:
+    """By leaf, the tags to rank for: its members as curated."""
+    known = set(np.intersect1d(list(plan.tag_ids), folksonomy.tag_ids).astype(int).tolist())
+    leaves = {leaf.number: [tag for tag in leaf.tags if tag in known] for leaf in plan.leaves}
+    return {number: tags for number, tags in leaves.items() if tags}
 
 
 def _witnesses(
     assignments: Assignments,
     folksonomy: core.Folksonomy,
-    leaves: Sequence[Sequence[int]],
-    rankings: Sequence[core.Ranking],
+    leaves: Mapping[int, Sequence[int]],
+    rankings: Mapping[int, core.Ranking],
 ) -> dict[tuple[int, int], list[int]]:
     """For each leaf and ranked link, the first few bookmarks that give the link a tag of the leaf.
 
@@ -74,8 +101,8 @@ def _witnesses(
     leaf_of = np.full(len(folksonomy.tag_ids), -1)
     ranked = np.zeros(size, bool)
     wanted = [np.empty(0, np.int64)]
-    for number, (tags, ranking) in enumerate(zip(leaves, rankings, strict=True)):
-        leaf_of[np.searchsorted(folksonomy.tag_ids, tags)] = number
+    for number, ranking in rankings.items():
+        leaf_of[np.searchsorted(folksonomy.tag_ids, leaves[number])] = number
         rows = np.searchsorted(folksonomy.resource_ids, ranking.resources.ids)
         ranked[rows] = True
         wanted.append(number * size + rows)
@@ -91,7 +118,7 @@ def _witnesses(
 
 
 def _leaf_rankings(
-    rankings: Sequence[core.Ranking], witnesses: dict[tuple[int, int], list[int]]
+    rankings: Mapping[int, core.Ranking], witnesses: dict[tuple[int, int], list[int]]
 ) -> list[LeafRanking]:
     return [
         LeafRanking(
@@ -104,15 +131,5 @@ def _leaf_rankings(
                 )
             ],
         )
-        for number, ranking in enumerate(rankings)
+        for number, ranking in rankings.items()
     ]
-
-
-@transaction.atomic
-def _publish(tree: Tree, rankings: list[LeafRanking]) -> None:
-    tree.save()
-    for ranking in rankings:
-        ranking.tree = tree
-    LeafRanking.objects.bulk_create(rankings)
-    old = Tree.objects.order_by("-pk").values_list("pk", flat=True)[TREES_KEPT:]
-    Tree.objects.filter(pk__in=list(old)).delete()

@@ -1,7 +1,11 @@
+from typing import Self
+
+from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from folkweb.accounts.models import User
 from folkweb.database import Singleton
 
 
@@ -31,15 +35,29 @@ class TreeSettings(Singleton):
 
 
 class Tree(models.Model):
-    """A finished tree; the newest is the published one. It holds ids only: names are read when shown."""
+    """A finished tree: its owner's or, without one, the site's. The newest is the published one.
 
+    It holds ids only; names are read when it is shown. Leaves are numbered in reading order.
+    """
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
-    topics = models.JSONField(help_text="The topics of `hierarchy.core.Tree`, as dictionaries.")
-    listed = models.BigIntegerField(help_text="`Tally.listed` when its data was read.")
-    changes = models.BigIntegerField(help_text="`Tally.changes` when its data was read.")
+    revised = models.DateTimeField(null=True, help_text="When a choice was last made or undone.")
+    bookmarks = models.BigIntegerField(help_text="How many there were when its data was read.")
+    changes = models.BigIntegerField(help_text="The tally's `changes` when its data was read.")
+    options = models.JSONField(help_text="The arguments that `build_tree` had.")
+    # SQLite reads a row from its start, so the large columns come last.
+    topics = models.JSONField(help_text="The topics of `hierarchy.core.Tree`, without rare tags.")
+    forwards = models.JSONField(help_text="[tag, leaf] for tags that only earlier trees held.")
+    rare = models.BinaryField(help_text="(tag, leaf) for each rare tag, as little-endian int32.")
 
     def __str__(self) -> str:
         return f"Tree of {self.created:%Y-%m-%d %H:%M}"
+
+    @classmethod
+    def newest_first(cls, owner: User | None) -> models.QuerySet[Self]:
+        """The large columns are read only when used."""
+        return cls._default_manager.filter(owner=owner).defer("topics", "forwards", "rare").order_by("-pk")
 
 
 class LeafRanking(models.Model):
@@ -55,3 +73,39 @@ class LeafRanking(models.Model):
 
     def __str__(self) -> str:
         return f"Leaf {self.number}"
+
+
+class Choice(models.Model):
+    """A correction that is laid over every tree of its owner's or, without one, of the site's.
+
+    Nodes don't outlive a rebuild, and a tag's id doesn't outlive its last use, so it speaks of both by the
+    keys of tags, the most telling first.
+    """
+
+    class Kind(models.TextChoices):
+        RENAME = "rename"
+        MOVE_TAGS = "move-tags"
+        MOVE_LEAF = "move-leaf"
+        HIDE = "hide"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    kind = models.TextField(choices=Kind)
+    tags = models.JSONField(help_text="The tags to move or hide, or those of the node.")
+    target = models.JSONField(default=list, help_text="The tags of the node that they move to.")
+    level = models.TextField(blank=True, help_text="Of the renamed node.")
+    name = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Choice of {self.created:%Y-%m-%d %H:%M}"
+
+
+class Reader(models.Model):
+    """Someone who uses their own tree. Only theirs are built."""
+
+    owner = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    seen = models.DateTimeField(db_index=True, help_text="Their last visit or import, to the day.")
+    touched = models.JSONField(default=list, help_text="The bookmark of each of their latest changes.")
+
+    def __str__(self) -> str:
+        return f"Seen on {self.seen:%Y-%m-%d}"

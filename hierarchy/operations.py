@@ -13,6 +13,10 @@ RUNS_SHOWN = 20
 
 
 class TreeForm(forms.ModelForm[TreeSettings]):
+    fresh = forms.BooleanField(
+        required=False, label="Start afresh", help_text="This once, ignore the tree that there is."
+    )
+
     class Meta:
         model = TreeSettings
         fields = ["method", "topics", "leaves", "min_count", "seed"]
@@ -23,7 +27,7 @@ def operations(request: HttpRequest) -> HttpResponse:
     form = TreeForm(request.POST or None, instance=TreeSettings.load())
     if form.is_valid():
         form.save()
-        schedule.request_build(f"Asked for by {request.user}")
+        schedule.request_build(f"Asked for by {request.user}", fresh=form.cleaned_data["fresh"])
         return redirect("operations")
     runs = Job.objects.filter(key=schedule.KEY).order_by("-pk")[:RUNS_SHOWN]
     return render(request, "hierarchy/operations.html", {"form": form, "runs": runs})

@@ -1,4 +1,4 @@
-"""Where any public tag belongs in the tree."""
+"""Where any public tag belongs in the site's tree."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -21,16 +21,16 @@ class Place(NamedTuple):
 def place_of(tag: TagUse, outline: Outline | None) -> Place:
     if outline is None:
         return Place(tag, None, False)
-    if leaf := outline.leaf_of.get(tag.id):
-        return Place(tag, leaf, True)
+    if leaf := outline.home(tag.id):
+        return Place(tag, leaf, outline.holder(tag.id) is leaf)
     _, companions = tag_sample(index.Match([index.marks(f"{index.LISTED_TAG}{tag.id}")]), public=True)
     return Place(tag, next(iter(leaves_of(companions, outline)), None), False)
 
 
 def leaf_at(anchor: int, outline: Outline | None) -> Leaf | None:
     """The leaf that an address with this tag's id leads to now."""
-    if outline and anchor in outline.leaf_of:
-        return outline.leaf_of[anchor]
+    if outline and (leaf := outline.successor(anchor)):
+        return leaf
     tag = public_tags([anchor]).get(anchor)
     return place_of(tag, outline).leaf if tag else None
 
@@ -39,7 +39,7 @@ def leaves_of(uses: Mapping[int, int], outline: Outline | None, *, limit: int = 
     """The leaves that these uses of tags point to most."""
     votes: Counter[Leaf] = Counter()
     for tag, count in uses.items():
-        if outline and (leaf := outline.leaf_of.get(tag)):
+        if outline and (leaf := outline.home(tag)):
             votes[leaf] += count
     # A large leaf meets everything, so its votes count for less.
     return sorted(votes, key=lambda leaf: -votes[leaf] / leaf.uses**0.5)[:limit]

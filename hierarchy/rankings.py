@@ -1,18 +1,19 @@
-"""A leaf's ranked people and links, checked against what is public now."""
+"""A leaf's ranked people and links, checked against what its reader may see now."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from folkweb.accounts.models import User
-from folkweb.bookmarks import store
-from folkweb.bookmarks.listing import best_titled
-from folkweb.bookmarks.models import OwnTag
+from folkweb.bookmarks.listing import best_titled, shown
+from folkweb.bookmarks.models import Bookmark, OwnTag
+from folkweb.bookmarks.search import Scope
 from folkweb.bookmarks.tags import TagUse
-from folkweb.bookmarks.text import tag_key
 from folkweb.database import fetch, integers
 from hierarchy.models import LeafRanking
 from hierarchy.outline import Leaf, Outline
+
+TAGS_A_LINK = 6
 
 
 @dataclass(frozen=True)
@@ -34,26 +35,46 @@ class RankedPerson:
 
 
 def stored_rankings(outline: Outline, leaves: Sequence[Leaf]) -> list[tuple[Leaf, LeafRanking]]:
+    """A leaf that curation had emptied when the tree was built has an empty one."""
     rows = outline.tree.rankings.filter(number__in=[leaf.number for leaf in leaves])
     by_number = {ranking.number: ranking for ranking in rows}
-    return [(leaf, by_number[leaf.number]) for leaf in leaves]
+    return [(leaf, by_number.get(leaf.number) or LeafRanking(people=[], links=[])) for leaf in leaves]
 
 
-def ranked_links(leaf: Leaf, ranking: LeafRanking) -> list[RankedLink]:
-    leaf_tags = {str(tag.id) for tag in leaf.tags}
+def ranked_links(outline: Outline, leaf: Leaf, ranking: LeafRanking) -> list[RankedLink]:
+    leaf_tags = {tag.id for tag in leaf.tags}
+    ids = [number for _, _, numbers in ranking.links for number in numbers]
     witnesses = defaultdict(list)
-    for bookmark in store.load([number for _, _, numbers in ranking.links for number in numbers]):
-        if not leaf_tags.isdisjoint(bookmark.listed_tag_ids.split()):
+    for bookmark in shown(Scope(outline.owner), ids):
+        if not leaf_tags.isdisjoint(_tags_of(bookmark, own=leaf.own)):
             witnesses[bookmark.link].append(bookmark)
-    links = []
-    for link, score, _ in ranking.links:
-        if bookmarks := witnesses.get(link):
-            shown = best_titled(bookmarks)
-            names = [name for each in bookmarks for name in each.listed_tags]
-            spellings = dict(zip(map(tag_key, names), names, strict=True))
-            tags = [spellings[key] for key, _ in Counter(map(tag_key, names)).most_common(6)]
-            links.append(RankedLink(link, score, shown.id, shown.url, shown.title, shown.host, tags))
-    return links
+    return [
+        ranked_link(witnesses[link], score, own=leaf.own, first=leaf_tags, hidden=outline.plan.hidden)
+        for link, score, _ in ranking.links
+        if link in witnesses
+    ]
+
+
+def ranked_link(
+    bookmarks: Sequence[Bookmark],
+    score: float,
+    *,
+    own: bool = False,
+    first: Container[int] = (),
+    hidden: Container[int] = (),
+) -> RankedLink:
+    """A link as these bookmarks of it describe it: with their commonest tags, led by those in `first`."""
+    tags = [pair for each in bookmarks for pair in _tags_of(each, own=own).items() if pair[0] not in hidden]
+    names, uses = dict(tags), Counter(tag for tag, _ in tags)
+    best = [names[tag] for tag in sorted(uses, key=lambda tag: (tag not in first, -uses[tag]))[:TAGS_A_LINK]]
+    titled = best_titled(bookmarks)
+    return RankedLink(titled.link, score, titled.id, titled.url, titled.title, titled.host, best)
+
+
+def _tags_of(bookmark: Bookmark, *, own: bool) -> dict[int, str]:
+    if own:
+        return dict(zip(map(int, bookmark.tag_ids.split()), bookmark.tags, strict=True))
+    return dict(zip(map(int, bookmark.listed_tag_ids.split()), bookmark.listed_tags, strict=True))
 
 
 def ranked_people(leaf: Leaf, ranking: LeafRanking) -> list[RankedPerson]:

@@ -1,45 +1,117 @@
-"""When the site's tree is built."""
+"""When trees are built: the site's, and those of the people who use theirs."""
 
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Exists, F, OuterRef, Q, Subquery
 from django.forms import model_to_dict
 from django.utils import timezone
 
-from folkweb.bookmarks.models import Tally
+from folkweb.accounts.models import User
+from folkweb.bookmarks.models import OwnTally, Tally
 from folkweb.jobs import queueing
 from folkweb.jobs.models import Job
-from hierarchy.models import Tree, TreeSettings
+from hierarchy.models import Reader, Tree, TreeSettings
 
-KEY, TITLE = "tree", "Build the site's tree"
+KEY, OWN_KEY, IMPORT_KEY = "tree", "own-tree:", "import:"
 ENOUGH_CHANGE = 0.02
-LONGEST_WAIT = timedelta(days=1)
+LONGEST_WAIT, LONGEST_OWN_WAIT = timedelta(days=1), timedelta(minutes=2)
+WAIT_AFTER_CURATION = timedelta(minutes=10)
 REST_AFTER_FAILURE = timedelta(minutes=15)
+ACTIVE_FOR, SEEN_EVERY = timedelta(days=30), timedelta(days=1)
+OWN_AT_ONCE = 6  # Fewer than a worker's threads, so that other short jobs find one.
 
 
-def build_options() -> dict[str, Any]:
-    return model_to_dict(TreeSettings.load(), exclude=["id"])
+def tally_of(owner: User | None) -> tuple[int, int]:
+    """The bookmarks that a tree would be built from, and the changes to them so far."""
+    if owner:
+        return OwnTally.objects.filter(owner=owner).values_list("bookmarks", "changes").first() or (0, 0)
+    tally = Tally.load()
+    return tally.listed, tally.changes
 
 
-def request_build(cause: str) -> Job:
-    task = "hierarchy.tasks.build_site_tree"
-    return queueing.enqueue(key=KEY, task=task, title=TITLE, cause=cause, options=build_options())
+def job_fields(owner: User | None, options: dict[str, Any]) -> dict[str, Any]:
+    """The admin's settings are for the site's tree alone."""
+    settings = model_to_dict(TreeSettings() if owner else TreeSettings.load(), exclude=["id"])
+    key, title = (f"{OWN_KEY}{owner.pk}", "Build one's own tree") if owner else (KEY, "Build the site's tree")
+    return {"key": key, "title": title, "owner": owner, "options": settings | options}
+
+
+def request_build(cause: str, owner: User | None = None, *, fresh: bool = False) -> Job:
+    fields = job_fields(owner, {"fresh": True} if fresh else {})
+    if owner:
+        queueing.prune(fields["key"], keep=1)
+    queue = "short" if owner else "long"
+    return queueing.enqueue(task="hierarchy.tasks.build_tree", queue=queue, cause=cause, **fields)
 
 
 def build_if_due() -> None:
     """An import is left to finish first, since it would outdate the tree at once."""
-    rest_began = timezone.now() - REST_AFTER_FAILURE
-    last = Job.objects.filter(key=KEY).exclude(task="").order_by("pk").last()
-    resting = last and last.state == Job.State.FAILED and last.heartbeat > rest_began
-    if not (resting or queueing.is_busy(KEY) or queueing.is_busy("import:")) and (cause := _why_due()):
+    if not (_resting(KEY) or queueing.is_busy(KEY) or queueing.is_busy(IMPORT_KEY)) and (cause := _why_due()):
         request_build(cause)
 
 
+def note_visit(owner: User) -> None:
+    """Count someone as active. This writes once a day at most."""
+    now = timezone.now()
+    if not Reader.objects.filter(owner=owner, seen__gt=now - SEEN_EVERY).exists():
+        Reader.objects.update_or_create(owner=owner, defaults={"seen": now})
+        build_own_if_due(owner)
+
+
+def note_imports() -> None:
+    """An import for one person counts as their visit. One that names its many owners counts for none."""
+    since = timezone.now() - SEEN_EVERY
+    imports = Job.objects.filter(key__startswith=IMPORT_KEY, finished__gt=since)
+    names = {options.get("owner") for options in imports.values_list("options", flat=True)}
+    seen = Reader.objects.filter(owner=OuterRef("pk"), seen__gt=since)
+    for owner in User.objects.filter(~Exists(seen), username__in=filter(None, names), is_active=True):
+        note_visit(owner)
+
+
+def build_own_if_due(only: User | None = None) -> None:
+    """For everyone active, a few at a time, or for one person at once."""
+    now = timezone.now()
+    active = list(Job.objects.filter(state__in=Job.ACTIVE).values_list("key", "options"))
+    busy = {key for key, _ in active if key.startswith(OWN_KEY)}
+    importing = {options.get("owner") for key, options in active if key.startswith(IMPORT_KEY)}
+    room = 1 if only else OWN_AT_ONCE - len(busy)
+
+    readers = Reader.objects.filter(seen__gt=now - ACTIVE_FOR, **({"owner": only} if only else {}))
+    trees = Tree.objects.filter(owner=OuterRef("owner")).order_by("-pk")
+    tallies = OwnTally.objects.filter(owner__in=readers.values("owner"), owner__is_active=True).annotate(
+        built=Subquery(trees.values("created")[:1]), built_from=Subquery(trees.values("changes")[:1])
+    )
+    for tally in tallies.filter(Q(built=None) | Q(built_from__lt=F("changes"))).select_related("owner"):
+        owner, key = tally.owner, f"{OWN_KEY}{tally.owner_id}"
+        changes = tally.changes - (tally.built_from or 0)
+        due = changes >= ENOUGH_CHANGE * tally.bookmarks or tally.built < now - LONGEST_OWN_WAIT
+        if room > 0 and due and key not in busy and owner.username not in importing and not _resting(key):
+            request_build(_changes(changes), owner)
+            room -= 1
+
+
+def own_build_failed(owner: User) -> bool:
+    return _resting(f"{OWN_KEY}{owner.pk}")
+
+
+def _resting(key: str) -> bool:
+    last = Job.objects.filter(key=key).exclude(task="").order_by("pk").last()
+    rest_began = timezone.now() - REST_AFTER_FAILURE
+    return last is not None and last.state == Job.State.FAILED and last.heartbeat > rest_began
+
+
+def _changes(count: int) -> str:
+    return f"{count:,} change{'s' * (count > 1)}"
+
+
 def _why_due() -> str:
-    tally, tree = Tally.load(), Tree.objects.defer("topics").order_by("pk").last()
+    tally, tree, now = Tally.load(), Tree.newest_first(None).first(), timezone.now()
     if tree is None:
         return "There was no tree" if tally.listed else ""
     changes = tally.changes - tree.changes
-    if changes and (changes >= ENOUGH_CHANGE * tree.listed or tree.created < timezone.now() - LONGEST_WAIT):
-        return f"{changes:,} change{'s' * (changes > 1)} to public bookmarks"
+    if changes and (changes >= ENOUGH_CHANGE * tree.bookmarks or tree.created < now - LONGEST_WAIT):
+        return f"{_changes(changes)} to public bookmarks"
+    if tree.revised and tree.revised < now - WAIT_AFTER_CURATION:
+        return "Leaves are ranked again after curation"
     return ""

@@ -1,6 +1,6 @@
 """The map of topics, in which area is use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import squarify
@@ -23,10 +23,10 @@ class Tile(NamedTuple):
     tall: Box
 
 
-def tiles(topics: Sequence[Topic]) -> list[Tile]:
+def tiles(topics: Sequence[Topic], size: Callable[[Topic], int] = lambda topic: topic.uses) -> list[Tile]:
     """Each topic's place on a wide screen and on a phone, largest first."""
-    topics = sorted(topics, key=lambda topic: -topic.uses)
-    uses = [topic.uses for topic in topics]
+    topics = sorted(filter(size, topics), key=size, reverse=True)
+    uses = list(map(size, topics))
     # Labels run across, so each layout is made for a narrower map than it fills and its tiles come out wide.
     return list(map(Tile, topics, _boxes(uses, aspect=1.25), _boxes(uses, aspect=0.135)))
 

@@ -1,4 +1,4 @@
-"""The drill-down: the map, a topic, a descriptor, a leaf, and the way to any tag."""
+"""The drill-down: the maps, a topic, a descriptor, a leaf, and the way to any tag."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -7,10 +7,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from folkweb.accounts.access import for_visitors
+from folkweb.accounts.access import MemberRequest, for_visitors
 from folkweb.bookmarks.listing import savers
 from folkweb.bookmarks.models import Tally
 from folkweb.bookmarks.tags import most_used_public, public_tag
+from hierarchy import schedule
+from hierarchy.filing import UNSORTED, filing_of
 from hierarchy.outline import Leaf, Outline, site_outline
 from hierarchy.places import leaf_at, place_of
 from hierarchy.rankings import ranked_links, ranked_people, stored_rankings
@@ -37,10 +39,29 @@ def at_leaf(view: Callable[[HttpRequest, Outline, Leaf], HttpResponse]) -> Calla
 @for_visitors
 def front(request: HttpRequest) -> HttpResponse:
     outline, tally = site_outline(), Tally.load()
-    if request.user.is_authenticated and not tally.listed:
-        return redirect("bookmarks")
-    context = {"outline": outline, "tiles": tiles(outline.topics) if outline else [], "tally": tally}
+    site_tiles = tiles(outline.topics) if outline else []
+    building = tally.listed and (not outline or outline.tree.changes != tally.changes)
+    if request.user.is_authenticated and not site_tiles and not building:
+        return redirect("my-topics")
+    context = {"outline": outline, "tiles": site_tiles, "tally": tally, "building": building}
     return render(request, "hierarchy/front.html", context)
+
+
+def my_topics(request: MemberRequest) -> HttpResponse:
+    schedule.note_visit(request.user)
+    filing, (bookmarks, changes) = filing_of(request.user), schedule.tally_of(request.user)
+    own_tiles = tiles(filing.outline.topics, filing.counts.__getitem__) if filing else []
+    building = bookmarks and not own_tiles and (not filing or filing.outline.tree.changes != changes)
+    context = {
+        "filing": filing,
+        "tiles": own_tiles,
+        "unsorted": UNSORTED,
+        "bookmarks": bookmarks,
+        "building": building,
+        "failed": building and schedule.own_build_failed(request.user),
+        "site_has_topics": Tally.load().listed > 0,
+    }
+    return render(request, "hierarchy/mine.html", context)
 
 
 @at_leaf
@@ -56,7 +77,7 @@ def descriptor(request: HttpRequest, outline: Outline, leaf: Leaf) -> HttpRespon
     if leaf.descriptor.link != request.path:
         return redirect(leaf.descriptor.link)
     rankings = stored_rankings(outline, leaf.descriptor.leaves)
-    previews = [(each, ranked_links(each, ranking)[:PREVIEW]) for each, ranking in rankings]
+    previews = [(each, ranked_links(outline, each, ranking)[:PREVIEW]) for each, ranking in rankings]
     context = {"topic": leaf.topic, "descriptor": leaf.descriptor, "previews": previews}
     return render(request, "hierarchy/descriptor.html", context | {"tiles": tiles(outline.topics)})
 
@@ -66,7 +87,7 @@ def leaf(request: HttpRequest, outline: Outline, leaf: Leaf) -> HttpResponse:
     if leaf.page != request.path:
         return redirect(leaf.page)
     [(_, ranking)] = stored_rankings(outline, [leaf])
-    links = ranked_links(leaf, ranking)[:LINKS]
+    links = ranked_links(outline, leaf, ranking)[:LINKS]
     context = {
         "leaf": leaf,
         "links": links,
@@ -83,7 +104,7 @@ def find(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("q", "").strip()
     outline = site_outline()
     exact = public_tag(typed) or public_tag(typed.removeprefix("#"))
-    if exact and outline and (holder := outline.leaf_of.get(exact.id)):
+    if exact and outline and (holder := outline.holder(exact.id)):
         return redirect(f"{holder.page}#tag-{exact.id}")
     similar = most_used_public(FOUND, typed=typed.removeprefix("#")) if typed else []
     places = [place_of(tag, outline) for tag in dict.fromkeys([exact, *similar]) if tag]

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from folkweb.accounts.access import MemberRequest
@@ -16,7 +16,10 @@ from folkweb.bookmarks.query import parse
 from folkweb.bookmarks.search import Scope
 from folkweb.collection.forms import TagsField
 from folkweb.collection.navigation import go_back, row_id
-from folkweb.templating import counted
+from folkweb.templating import counted, url, with_query
+from hierarchy import schedule
+from hierarchy.filing import UNSORTED, filing_of
+from hierarchy.shelves import sealed_result, shelf_listing
 
 # Action: its name in the menu, what is said afterwards, and the state that it sets.
 ACTIONS = {
@@ -33,9 +36,29 @@ ACTIONS = {
 
 
 def own_list(request: MemberRequest) -> HttpResponse:
-    result = listing(Scope(request.user), request.GET.get("q", ""), request.GET.get("page", ""))
-    has_any = bool(result.bookmarks) or Bookmark.objects.filter(owner=request.user).exists()
-    context = {"listing": result, "has_any": has_any, "actions": ACTIONS}
+    """`in` narrows the list to a node of one's tree, or to Unsorted."""
+    schedule.note_visit(request.user)
+    key, query, page = (request.GET.get(name, "") for name in ("in", "q", "page"))
+    filing = filing_of(request.user)
+    shelf = filing.shelf(key) if filing else None
+    if key and not shelf:
+        messages.info(request, "That part of your tree is gone. These are all your bookmarks.")
+        return redirect(url("bookmarks", q=query))
+    if shelf and shelf.key != key:
+        return redirect(with_query(shelf.page, q=query, page=page))
+    if filing and shelf:
+        result, seal = shelf_listing(filing, shelf, query, page)
+    else:
+        result, seal = listing(Scope(request.user), query, page), ""
+    context = {
+        "listing": result,
+        "has_any": bool(result.bookmarks) or Bookmark.objects.filter(owner=request.user).exists(),
+        "actions": ACTIONS,
+        "filing": filing,
+        "shelf": shelf,
+        "unsorted": UNSORTED,
+        "seal": seal,
+    }
     return render(request, "collection/list.html", context, status=400 if result.error else 200)
 
 
@@ -65,9 +88,12 @@ def undo(request: MemberRequest, undo_id: int) -> HttpResponse:
 
 
 def _selected(request: MemberRequest) -> list[int]:
-    if "whole" in request.POST:
-        return index.find(Scope(request.user).match(parse(request.POST.get("q", ""))))
-    return [row_id(text) for text in request.POST.getlist("id")]
+    if "whole" not in request.POST:
+        return [row_id(text) for text in request.POST.getlist("id")]
+    query = request.POST.get("q", "")
+    if "in" in request.POST:
+        return sealed_result(request.user, request.POST.get("in", ""), query, request.POST.get("seal", ""))
+    return index.find(Scope(request.user).match(parse(query)))
 
 
 def _apply(request: MemberRequest, action: str, ids: list[int]) -> Undo:

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -14,8 +15,9 @@ from folkweb.bookmarks.tags import most_used_by
 from folkweb.bookmarks.text import distinct_tags
 from folkweb.collection.navigation import go_back
 from folkweb.templating import counted
+from hierarchy.spellings import own_spellings
 
-PAGE = 120
+PAGE, SPELLINGS = 120, 12
 
 
 def own_tags(request: MemberRequest) -> HttpResponse:
@@ -27,7 +29,14 @@ def own_tags(request: MemberRequest) -> HttpResponse:
         return go_back(request)
     typed, page = request.GET.get("q", ""), page_number(request.GET.get("page", ""))
     found = most_used_by(request.user, PAGE + 1, count=F("count"), typed=typed, offset=(page - 1) * PAGE)
-    context = {"tags": found[:PAGE], "typed": typed, "page": page, "has_more": len(found) > PAGE}
+    spellings = Paginator(own_spellings(request.user) if page == 1 and not typed else [], SPELLINGS)
+    context = {
+        "tags": found[:PAGE],
+        "typed": typed,
+        "page": page,
+        "has_more": len(found) > PAGE,
+        "spellings": spellings.get_page(request.GET.get("spellings")),
+    }
     return render(request, "collection/tags.html", context)
 
 

@@ -19,10 +19,10 @@ from folkweb.accounts.models import Site, User
 from folkweb.bookmarks import index
 from folkweb.bookmarks.listing import PAGE, owners_of, shown
 from folkweb.bookmarks.search import Scope
-from folkweb.community.subjects import person_named, tag_named
 from folkweb.templating import url
 from hierarchy.outline import site_outline
 from hierarchy.places import leaf_at
+from hierarchy.subjects import person_named, tag_named
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -54,13 +54,13 @@ def _feed_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
 @_feed_view
 def person(request: HttpRequest) -> HttpResponse:
-    user = person_named(request)
+    user = person_named(request.GET.get("name", ""))
     return _feed(request, Scope(person=user), user.username, url("person", name=user.username))
 
 
 @_feed_view
 def tag(request: HttpRequest) -> HttpResponse:
-    subject = tag_named(request)
+    subject = tag_named(request.GET.get("name", ""))
     return _feed(request, Scope(any_tag=[subject.id]), f"#{subject.name}", url("tag", name=subject.name))
 
 

@@ -19,9 +19,9 @@ from folkweb.bookmarks.listing import (
 from folkweb.bookmarks.models import Bookmark
 from folkweb.bookmarks.search import Scope
 from folkweb.community.feeds import feed_address
-from folkweb.community.subjects import person_named, tag_named
 from hierarchy.outline import Leaf, Outline, site_outline
 from hierarchy.places import leaves_of, place_of
+from hierarchy.subjects import person_named, tag_named
 from hierarchy.views import at_leaf
 
 
@@ -38,7 +38,7 @@ def explore(request: HttpRequest) -> HttpResponse:
 
 @for_visitors
 def person(request: HttpRequest) -> HttpResponse:
-    user = person_named(request)
+    user = person_named(request.GET.get("name", ""))
     uses = {tag.id: tag.count for tag in tags.most_used_by(user, 200, count=F("public_count"))}
     leaves = leaves_of(uses, site_outline())
     feed = feed_address(request, "person-feed", name=user.username)
@@ -47,7 +47,7 @@ def person(request: HttpRequest) -> HttpResponse:
 
 @for_visitors
 def tag(request: HttpRequest) -> HttpResponse:
-    subject = tag_named(request)
+    subject = tag_named(request.GET.get("name", ""))
     place, feed = place_of(subject, site_outline()), feed_address(request, "tag-feed", name=subject.name)
     return _list_page(request, "tag", Scope(any_tag=[subject.id]), place=place, feed=feed)
 

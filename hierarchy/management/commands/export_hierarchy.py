@@ -1,20 +1,28 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
+from folkweb.accounts.services import account_named
 from folkweb.command import FolkwebCommand
 from hierarchy.export import as_json
-from hierarchy.outline import site_outline
+from hierarchy.filing import outline_of
+from hierarchy.skos import as_skos
 
 
 class Command(FolkwebCommand):
-    help = "Print the published tree."
+    help = "Print the site's published tree, or one person's. SKOS is written as Turtle."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--format", choices=["json"], default="json")
+        parser.add_argument("--user", help="print this person's own tree")
+        parser.add_argument("--format", choices=["json", "skos"], default="json")
 
-    def handle(self, **options: Any) -> None:
-        outline = site_outline()
+    def handle(self, *, user: str | None, format: str, **options: Any) -> None:
+        outline = outline_of(None if user is None else account_named(user))
         if outline is None:
             self.stderr.write("There is no tree yet; build_hierarchy makes one.")
-        self.stdout.write(as_json(outline).decode())
+        site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+        content = as_skos(outline, site) if format == "skos" else as_json(outline)
+        if hasattr(self.stdout, "reconfigure"):
+            self.stdout.reconfigure(encoding="utf-8")  # Whatever the terminal's locale.
+        self.stdout.write(content.decode())

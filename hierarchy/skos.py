@@ -1,0 +1,60 @@
+"""The tree as a SKOS concept scheme, in Turtle."""
+
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+import orjson
+from django.urls import reverse
+
+from hierarchy.outline import Leaf, Node, Outline
+
+
+def as_skos(outline: Outline | None, site: str) -> bytes:
+    """Each node is a concept, named by its address on the `site`. A leaf's tags are further labels."""
+    return "\n".join(
+        ["@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n", *_subjects(outline, site)]
+    ).encode()
+
+
+def _subjects(outline: Outline | None, site: str) -> Iterator[str]:
+    def iri(path: str) -> str:
+        return f"<{quote(site + path, safe=':/?=[]')}>"
+
+    if outline is None:
+        return
+    scheme = iri(reverse("my-topics" if outline.owner else "front"))
+    yield _subject(
+        scheme,
+        "ConceptScheme",
+        prefLabel=_texts([f"Topics of {outline.owner}" if outline.owner else "Topics"]),
+        hasTopConcept=[iri(topic.page) for topic in outline.topics],
+    )
+
+    def concepts(node: Node, parent: Node | None) -> Iterator[str]:
+        tags, rare = (node.tags, outline.rare_tags(node)) if isinstance(node, Leaf) else ([], [])
+        yield _subject(
+            iri(node.page),
+            "Concept",
+            prefLabel=_texts([node.title]),
+            altLabel=_texts(tag.name for tag in tags if tag.name != node.title),
+            hiddenLabel=_texts(tag.name for tag in rare if tag.name != node.title),
+            inScheme=[scheme],
+            topConceptOf=[] if parent else [scheme],
+            broader=[iri(parent.page)] if parent else [],
+            narrower=[iri(child.page) for child in node.children],
+        )
+        for child in node.children:
+            yield from concepts(child, node)
+
+    for topic in outline.topics:
+        yield from concepts(topic, None)
+
+
+def _subject(iri: str, kind: str, **properties: list[str]) -> str:
+    lines = [f"skos:{name} {', '.join(objects)}" for name, objects in properties.items() if objects]
+    return " ;\n    ".join([f"{iri} a skos:{kind}", *lines]) + " .\n"
+
+
+def _texts(texts: Iterable[str]) -> list[str]:
+    """A JSON string is also a Turtle string."""
+    return [orjson.dumps(text).decode() for text in texts]
