@@ -47,4 +47,4 @@ def _known(index: files.Index | None, newest: journal.Mark) -> _Known:
 
 
 def _part(ids: list[int]) -> Part:
-    return Part.whole(Segment.of(reading.oldest_first(reading.read(ids))))
+    return Part.whole(Segment.of(reading.oldest_first(reading.read(ids, again=True))))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import starmap
 
 import orjson
 
@@ -12,7 +13,7 @@ from folkweb.database import fetch, integers
 from recommender.core.history import Indexed
 from recommender.core.posts import Page, tagged
 
-_CHUNK = 2000
+_CHUNK = 1000
 _COLUMNS = """id, owner_id, created, url, link, host, substr(title, 1, 500), substr(description, 1, 500),
     CAST(tags AS text), tag_ids, listed_tag_ids"""
 
@@ -27,22 +28,18 @@ def listed_with(link: int, limit: int) -> list[int]:
     return [number for (number,) in fetch(sql, [link, limit])]
 
 
-def read(ids: Collection[int]) -> list[Indexed]:
-    """Those of a few bookmarks that have tags. One that hasn't changed is not analysed again."""
-    return [_indexed_once(*row) for row in _rows(ids)]
+def read(ids: Collection[int], *, again: bool = False) -> list[Indexed]:
+    """Those of the bookmarks that have tags. For ones that will be read `again`, the analysis is kept."""
+    rows = fetch(f"SELECT {_COLUMNS} FROM {store.TABLE} WHERE id IN {integers(ids)} AND tag_ids <> ''")
+    return list(starmap(_indexed_once if again else _indexed, rows))
 
 
-def read_in_chunks(ids: list[int]) -> Iterator[list[Indexed]]:
-    for start in range(0, len(ids), _CHUNK):
-        yield [_indexed(*row) for row in _rows(ids[start : start + _CHUNK])]
+def in_chunks(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + _CHUNK] for start in range(0, len(ids), _CHUNK))
 
 
 def oldest_first(entries: list[Indexed]) -> list[Indexed]:
     return sorted(entries, key=lambda entry: (entry.post.page.time, entry.post.id))
-
-
-def _rows(ids: Collection[int]) -> list[tuple]:  # type: ignore[type-arg]
-    return fetch(f"SELECT {_COLUMNS} FROM {store.TABLE} WHERE id IN {integers(ids)} AND tag_ids <> ''")
 
 
 def _indexed(

@@ -16,8 +16,9 @@ _FOR_BEING_IN_THE_TITLE = np.array([0.06, 0.2, 0.4])
 
 
 class Candidates:
-    """tags, guess, standing, phrase: (candidates,), best guess first. `phrase` is -1 unless it is in the text.
+    """tags, guess, standing, phrase: (candidates,), best guess first.
 
+    `phrase` is the number of the page's phrase that the tag matches, or -1.
     column, entry: each use of a candidate by a recalled entry. counts: (keys, candidates).
     """
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.core.history import Floats, Integers, places_in_runs
+from recommender.core.posts import SUGGESTED
 from recommender.core.text import FORM_SHIFT
 
 FEATURES = 4
@@ -20,7 +21,9 @@ def signed_weights(counts: Integers, uses: Integers, sizes: Integers, *, tags: i
     """
     inside = (counts + 1) * (total - sizes + tags)
     outside = (uses - counts + 1) * (sizes + tags)
-    return np.sign(inside - outside) * np.maximum(inside, outside) / np.minimum(inside, outside)
+    weights: Floats = np.maximum(inside, outside) / np.minimum(inside, outside)
+    weights *= np.sign(inside - outside)
+    return weights
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Clusters:
     @classmethod
     def none(cls) -> Self:
         nothing = np.empty(0, np.int64)
-        return cls(nothing, np.zeros(1, np.int64), nothing, nothing, nothing, nothing.reshape(0, 5))
+        return cls(nothing, np.zeros(1, np.int64), nothing, nothing, nothing, nothing.reshape(0, SUGGESTED))
 
     def scores(self, contents: Integers) -> Floats:
         """The paper's f for each cluster, from the known tags with these forms. Zero if there is none."""
@@ -52,12 +55,15 @@ class Clusters:
         return weights.sum(0) / max(len(counts), 1)  # type: ignore[no-any-return]
 
     def suggest(self, contents: Integers) -> Integers:
-        """The top tags of the best cluster; of the largest, if the contents hold no known tag."""
+        """The top tags of the best cluster, or of the largest if the contents hold no known tag.
+
+        The next best clusters fill up for one that has too few tags.
+        """
         if not len(self.sizes):
             return self.vocabulary
         scores = self.scores(contents)
-        top: Integers = self.top[(scores if scores.any() else self.sizes).argmax()]
-        return top[top >= 0]
+        top = self.top[(-(scores if scores.any() else self.sizes)).argsort(kind="stable")[:SUGGESTED]]
+        return np.array([*dict.fromkeys(top[top >= 0].tolist())][:SUGGESTED], np.int64)
 
     def features(self, contents: Integers, tags: Integers) -> NDArray[np.float32]:
         """(tags, FEATURES): what the clusters that fit the contents say of each candidate."""

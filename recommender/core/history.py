@@ -40,7 +40,7 @@ def page_keys(page: Page) -> list[int]:
 
 
 def tag_keys(forms: Integers) -> Integers:
-    """The keys of posts with a tag of these forms. A form itself is the key of posts with it in their text."""
+    """The keys of posts with a tag of these forms. A form itself is the key of those that mention it."""
     return forms ^ _TAGGED
 
 
@@ -61,6 +61,8 @@ class Indexed(NamedTuple):
     @classmethod
     def of(cls, post: Post) -> Self:
         page, codes = post.page, [code_of(key) for key in post.tags]
+        if not codes:
+            return cls(post, codes, np.empty(0, np.int64), 0)  # There is nothing to learn from it.
         terms = phrases_of(page.url, page.title, page.description, triples=False)
         common, tags = [*page_keys(page), *terms], [code >> FORM_SHIFT ^ _TAGGED for code in codes]
         public = [*common, *set(tags[: post.shown])] if post.shown else []
@@ -239,4 +241,4 @@ class History:
 def places_in_runs(lengths: Integers) -> Integers:
     """0, 1, ..., length - 1 for each length in turn."""
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) - (ends - lengths).repeat(lengths)
+    return np.arange(ends[-1] if len(ends) else 0) - (ends - lengths).repeat(lengths)  # type: ignore[no-any-return]

@@ -13,7 +13,7 @@ from recommender.core.candidates import Candidates
 from recommender.core.clusters import Clusters
 from recommender.core.evidence import Evidence, evidence_for
 from recommender.core.history import Floats, History, Integers
-from recommender.core.posts import SUGGESTED, Page, Suggestion
+from recommender.core.posts import SUGGESTED, Page, Post, Suggestion
 from recommender.core.ranker import Ranker
 from recommender.core.reasons import reason_for
 
@@ -25,13 +25,14 @@ class Model:
     """Without a ranker, the first guess ranks; so `Model()` serves a site that has fitted nothing yet.
 
     sure: the score from which suggestions were measured to be right often enough to accept unseen.
-    until: the time and id of the newest post that it was fitted on.
+    until: the time and id of the newest post that it was fitted on. last_id: the highest id among them.
     """
 
     clusters: Clusters = field(default_factory=Clusters.none)
     ranker: Ranker | None = None
     sure: float = math.inf
     until: tuple[float, int] = (-math.inf, 0)
+    last_id: int = -1
 
     def suggest(self, history: History, page: Page, chosen: Sequence[str] = ()) -> list[Suggestion]:
         """Up to five tag keys, best first. `chosen` are keys too."""
@@ -50,20 +51,30 @@ class Model:
         best = (-scores).argsort(kind="stable")[:SUGGESTED]
         return best, scores[best]
 
+    def was_fitted_on(self, post: Post) -> bool:
+        """An import may bring posts that are older than the model, yet new to it."""
+        return post.id <= self.last_id and (post.page.time, post.id) <= self.until
+
     def to_arrays(self) -> Arrays:
         layers = {
             f"layer {depth}": layer for depth, layer in enumerate(self.ranker.layers if self.ranker else [])
         }
-        return {**vars(self.clusters), **layers, "facts": np.array([LAYOUT, self.sure, *self.until])}
+        return {
+            **vars(self.clusters),
+            **layers,
+            "facts": np.array([LAYOUT, self.sure, *self.until, self.last_id]),
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         rest: dict[str, NDArray[Any]] = dict(arrays)
-        layout, sure, time, number = rest.pop("facts").tolist()
+        layout, sure, time, number, last_id = rest.pop("facts").tolist()
         if layout != LAYOUT:
             raise ValueError("the model was fitted by another release")
         layers = [rest.pop(name) for name in arrays if name.startswith("layer")]
-        return cls(Clusters(**rest), Ranker(layers) if layers else None, sure, (time, int(number)))
+        return cls(
+            Clusters(**rest), Ranker(layers) if layers else None, sure, (time, int(number)), int(last_id)
+        )
 
 
 def with_clusters(evidence: Evidence, clusters: Clusters) -> NDArray[np.float32]:

@@ -1,8 +1,8 @@
-"""When to rebuild (Hassan, Karim, Javed and Arshad, section V-D). Scores are single posts' F1, oldest first."""
+"""When to rebuild (Hassan, Karim, Javed and Arshad, section V-D)."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -34,7 +34,10 @@ class Level(NamedTuple):
 
 
 class Since(NamedTuple):
-    """What has happened since the last rebuild, which left `level` behind and saw `posts` posts."""
+    """What has happened since the last rebuild, which left `level` behind and saw `posts` posts.
+
+    `scores` holds the F1 of each post, oldest first.
+    """
 
     scores: Sequence[float]
     level: Level | None
@@ -52,11 +55,13 @@ class Monitor:
     interval: float = math.inf
     errors: float = 3
 
-    def paced(self, *, scored: int, seconds: float) -> Self:
-        """On a quiet site the window shrinks to a year's posts, judged from so many in so many seconds."""
-        yearly = round(scored * YEAR / max(seconds, 1))
-        window = min(self.window, max(yearly, SMALLEST_WINDOW))
-        return type(self)(self.threshold, window, self.interval, self.errors)
+    def paced(self, *, scored: int, age: float) -> Self:
+        """On a quiet site the window shrinks to a year's posts.
+
+        scored: the posts of the last year. age: seconds since the first post, which may be less than one.
+        """
+        yearly = round(scored * YEAR / min(max(age, 1), YEAR))
+        return replace(self, window=min(self.window, max(yearly, SMALLEST_WINDOW)))
 
     def cause(self, since: Since) -> Cause | None:
         if self._lost_level(since):

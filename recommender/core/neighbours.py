@@ -68,7 +68,7 @@ class Neighbours:
         return values.repeat([1] * len(page) + [self.words, len(self.chosen)] * 4)
 
     def _rarity(self, posts: NDArray[np.int64]) -> Floats:
-        return np.log((self.posts + 2) / (np.minimum(posts, self.posts) + 1))
+        return np.log((self.posts + 2) / (np.minimum(posts, self.posts) + 1))  # type: ignore[no-any-return]
 
     def _nearness(self) -> tuple[Floats, Floats]:
         """A TF-IDF likeness of each entry's post to the page, and the entry's portion of that post's vote."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 SUGGESTED = 5
+SURE_PRECISION = 0.7
 
 
 class Page(NamedTuple):

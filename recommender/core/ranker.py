@@ -27,6 +27,9 @@ class Examples(NamedTuple):
     taken: NDArray[np.bool_]
     worth: Singles
 
+    def some(self, posts: slice | NDArray[np.int64]) -> "Examples":
+        return Examples._make(array[posts] for array in self)
+
 
 @dataclass(frozen=True)
 class Ranker:
@@ -63,7 +66,7 @@ def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
         done = max(step / steps, (clock.now() - start) / max(deadline - start, 1e-9))
         if done >= 1:
             break
-        batch = Examples(*(array[order[(step - 1) * BATCH : step * BATCH]] for array in examples))
+        batch = examples.some(order[(step - 1) * BATCH : step * BATCH])
         inputs = batch.features.reshape(-1, width).astype(np.float32)
         inputs -= mean
         inputs /= spread
@@ -104,4 +107,4 @@ def _forward(layers: Sequence[Singles], inputs: Singles) -> list[Singles]:
 
 
 def _logistic(logits: Singles) -> Singles:
-    return 1 / (1 + np.exp(-logits.clip(-30, 30)))  # type: ignore[return-value]
+    return 1 / (1 + np.exp(-logits.clip(-30, 30)))  # type: ignore[no-any-return]

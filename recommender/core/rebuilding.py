@@ -1,0 +1,214 @@
+"""One rebuild: trial runs, the choice of N and K, the fit, and the contest with the model in use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from recommender.core import examples, tuning
+from recommender.core.calibration import sure_score
+from recommender.core.clocks import Clock
+from recommender.core.clustering import fit_clusters, public_before
+from recommender.core.clusters import Clusters
+from recommender.core.corpus import Corpus
+from recommender.core.history import Integers
+from recommender.core.model import Model
+from recommender.core.ranker import Ranker, fit_ranker
+
+HELD_OUT, HELD_OUT_SHARE = 300, 1 / 8
+LEAST_EXAMPLES = 100
+FIXED_CLUSTERS = 200
+_SECONDS_AN_EXAMPLE = 1e-3
+
+# Shares of the budget: for one of the default method's three clusterings, and by when each stage must end.
+_CLUSTERING = 0.05
+_HELD_OUT_BY, _EXAMPLES_BY, _RANKER_BY = 0.15, 0.65, 0.85
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`paper` fits clusters alone. Without `optimised`, they take all posts and K = 200."""
+
+    budget: float
+    paper: bool = False
+    optimised: bool = True
+    by_use: bool = True
+
+
+@dataclass
+class Report:
+    """`predicted` is the optimiser's choice, and `real` what came of it on the held-out posts.
+
+    `seconds` leaves out `trial_seconds`. `precision` is that of held-out suggestions from the sure score up.
+    """
+
+    posts: int
+    budget: float
+    held_out: int = 0
+    examples: int = 0
+    trials: list[tuning.Trial] = field(default_factory=list)
+    predicted: tuning.Trial | None = None
+    real: tuning.Trial | None = None
+    old_f1: float = 0
+    new_f1: float = 0
+    taken: bool = False
+    precision: float | None = None
+    seconds: float = 0
+    trial_seconds: float = 0
+
+
+def rebuild(
+    corpus: Corpus,
+    end: int,
+    old: Model | None,
+    recipe: Recipe,
+    *,
+    clock: Clock,
+    spent: float = 0,
+    progress: Callable[[str, float], None] = lambda stage, done: None,
+) -> tuple[Model, Report]:
+    """Learn from the posts before `end`, and give the better of the new model and the old one.
+
+    `spent` is how much of the budget has already gone on reading them.
+    """
+    with threadpool_limits(1):  # The matrices are small, and one thread gives the same sums every time.
+        return _Rebuild(corpus, end, old, recipe, clock, spent, progress).run()
+
+
+@dataclass
+class _Rebuild:
+    corpus: Corpus
+    end: int
+    old: Model | None
+    recipe: Recipe
+    clock: Clock
+    spent: float
+    progress: Callable[[str, float], None]
+
+    def __post_init__(self) -> None:
+        self.report = Report(self.end, self.recipe.budget)
+        self.cut = self.end - min(HELD_OUT, int(self.end * HELD_OUT_SHARE))
+        self.start = self.clock.now()
+
+    def run(self) -> tuple[Model, Report]:
+        report = self.report
+        posts, clusters = self._tune()
+        report.trial_seconds = self.clock.now() - self.start
+        self.start += report.trial_seconds
+
+        held_out = self._held_out()
+        self.progress("Clustering", 0.4)
+        before = self.clock.now()
+        fitted = self._clusters(self.cut, posts, clusters)
+        seconds = self.clock.now() - before
+        report.real = tuning.Trial(posts, clusters, self._f1_alone(fitted, held_out), seconds)
+        ranker = None if self.recipe.paper else self._ranker(posts, clusters)
+        new = Model(fitted, ranker)
+        if self.cut:
+            newest, last_id = self.corpus.posts[self.cut - 1], int(self.corpus.segment.ids[: self.cut].max())
+            new = replace(new, until=(newest.page.time, newest.id), last_id=last_id)
+
+        self.progress("Comparing", 0.95)
+        old = self.old or Model()
+        report.old_f1, old_outcomes = self._judge(old, held_out)
+        report.new_f1, new_outcomes = self._judge(new, held_out)
+        report.held_out, report.taken = len(held_out), report.new_f1 >= report.old_f1
+        best, outcomes = (new, new_outcomes) if report.taken else (old, old_outcomes)
+        if best is not self.old:
+            sure, report.precision = sure_score(outcomes)
+            best = replace(best, sure=sure)
+        report.seconds = self.spent + self.clock.now() - self.start
+        return best, report
+
+    def _deadline(self, share: float) -> float:
+        return self.start + share * (self.recipe.budget - self.spent)
+
+    def _tune(self) -> tuple[int, int]:
+        """Trials are scored on the posts just before the held-out ones, which thus stay unseen."""
+        segment, recipe = self.corpus.segment, self.recipe
+        public = int(np.count_nonzero(segment.shown[: self.cut]))
+        if not recipe.optimised:
+            return public, min(FIXED_CLUSTERS, public // 5 + 1)
+        checks = public_before(segment, self.cut, min(HELD_OUT, int(public * HELD_OUT_SHARE) + 1)).tolist()
+        if public - len(checks) < tuning.LEAST_POSTS:
+            return public, public // 5 + 1
+        contents = {number: self.corpus.contents(number) for number in checks}
+
+        def trial(posts: int, clusters: int) -> tuning.Trial:
+            self.progress("Trial runs", 0.1 + 0.25 * posts / min(public, tuning.MOST_POSTS))
+            before, numbers = self.clock.now(), public_before(segment, checks[0], posts)
+            fitted = fit_clusters(segment, numbers, clusters, clock=self.clock, by_use=recipe.by_use)
+            seconds = self.clock.now() - before
+            return tuning.Trial(posts, clusters, self._f1_alone(fitted, contents), seconds)
+
+        self.report.trials = tuning.run_trials(public - len(checks), trial)
+        share = _RANKER_BY if recipe.paper else _CLUSTERING
+        chosen = self.report.predicted = tuning.choose(
+            self.report.trials, share * (recipe.budget - self.spent)
+        )
+        return chosen.posts, chosen.clusters
+
+    def _clusters(self, end: int, posts: int, clusters: int) -> Clusters:
+        segment, recipe = self.corpus.segment, self.recipe
+        deadline = self._deadline(_RANKER_BY if recipe.paper else _EXAMPLES_BY)
+        numbers = public_before(segment, end, posts)
+        return fit_clusters(
+            segment, numbers, clusters, clock=self.clock, deadline=deadline, by_use=recipe.by_use
+        )
+
+    def _held_out(self) -> dict[int, Integers]:
+        """The contents of the newest posts that neither model has seen, as far as there is time."""
+        self.progress("Holding out the newest posts", 0.35)
+        corpus, contents = self.corpus, {}
+        for number in reversed(range(self.cut, self.end)):
+            if self.clock.now() >= self._deadline(_HELD_OUT_BY):
+                break
+            if not corpus.posts[number].tags or (self.old and self.old.was_fitted_on(corpus.posts[number])):
+                continue
+            if self.recipe.paper:
+                contents[number] = corpus.contents(number)
+            else:
+                contents[number] = corpus.evidence(number).contents
+                self.clock.spend(_SECONDS_AN_EXAMPLE)
+        return contents
+
+    def _ranker(self, posts: int, clusters: int) -> Ranker | None:
+        """Each half of the examples meets clusters that were fitted before it, as a new post will."""
+        first, deadline = max(self.cut - examples.MOST_POSTS, 0), self._deadline(_EXAMPLES_BY)
+        middle, gathering = (first + self.cut) // 2, examples.Gathering(self.corpus)
+        for start, stop in (middle, self.cut), (first, middle):
+            if self.clock.now() >= deadline:
+                break
+            earlier = self._clusters(start, posts, clusters)
+            for number in reversed(range(start, stop)):
+                if self.clock.now() >= deadline:
+                    break
+                self.progress("Gathering examples", 0.45 + 0.35 * (self.cut - number) / (self.cut - first))
+                gathering.add(number, earlier)
+                self.clock.spend(_SECONDS_AN_EXAMPLE)
+        self.report.examples = gathering.count
+        if gathering.count < LEAST_EXAMPLES:
+            return None
+        self.progress("Fitting the ranker", 0.8)
+        return fit_ranker(gathering.examples(), clock=self.clock, deadline=self._deadline(_RANKER_BY))
+
+    def _f1_alone(self, clusters: Clusters, contents: dict[int, Integers]) -> float:
+        return fmean(
+            [self.corpus.f1(number, clusters.suggest(forms)) for number, forms in contents.items()] or [0]
+        )
+
+    def _judge(self, model: Model, contents: dict[int, Integers]) -> tuple[float, list[tuple[float, bool]]]:
+        """F1 on these posts, and the score and the fate of each suggestion."""
+        if self.recipe.paper:
+            return self._f1_alone(model.clusters, contents), []
+        f1, outcomes = [], list[tuple[float, bool]]()
+        for number in contents:
+            evidence = self.corpus.evidence(number)
+            best, scores = model.rank(evidence)
+            f1.append(self.corpus.f1(number, evidence.tags[best]))
+            outcomes += zip(
+                scores.tolist(), self.corpus.taken(number, evidence.tags[best]).tolist(), strict=True
+            )
+        return fmean(f1 or [0]), outcomes
