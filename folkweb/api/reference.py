@@ -47,5 +47,11 @@ class Reference(DocsBase):
         for path, operations in schema["paths"].items():
             for method, operation in operations.items():
                 groups[operation["tags"][0]].append((method.upper(), path, operation))
-        context = {"groups": groups, "shapes": schema["components"]["schemas"], "refusals": REFUSALS}
+        described = str([schema["paths"], schema["components"]])
+        shapes = {
+            name: shape
+            for name, shape in schema["components"]["schemas"].items()
+            if f"/{name}'" in described and name not in _SCHEMAS  # ninja also lists each set of parameters.
+        }
+        context = {"groups": groups, "shapes": shapes, "refusals": REFUSALS}
         return render(request, "api/reference.html", context)
