@@ -176,7 +176,8 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536; PRAGMA mmap_size=1073741824",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=268435456;"
+        " PRAGMA cache_size=-16384; PRAGMA mmap_size=2000000000",
     }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 

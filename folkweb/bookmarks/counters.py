@@ -89,7 +89,8 @@ def forget_unused(pairs: Sequence[tuple[int, int]]) -> None:
         with connection.cursor() as cursor:
             cursor.execute(
                 f"""DELETE FROM {_TAGS} WHERE id IN {integers({tag for _, tag in pairs})}
-                AND NOT EXISTS (SELECT 1 FROM {_OWN_TAGS} WHERE tag_id = {_TAGS}.id)"""
+                AND public_count = 0 AND NOT EXISTS
+                (SELECT 1 FROM {_OWN_TAGS} AS own WHERE own.tag_id = {_TAGS}.id AND own.public_count = 0)"""
             )
 
 

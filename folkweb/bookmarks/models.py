@@ -27,7 +27,8 @@ class OwnTag(models.Model):
     """One person's spelling and use of a tag."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, related_name="+")
-    tag = models.ForeignKey(Tag, models.PROTECT, related_name="uses")
+    # An index on every row, which a constraint would need, is a third of a large import's disk writes.
+    tag = models.ForeignKey(Tag, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+")
     name = models.TextField()
     created = models.DateTimeField()
     count = models.IntegerField(default=0)
@@ -36,6 +37,7 @@ class OwnTag(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["owner", "tag"], name="one_spelling_a_person")]
+        indexes = [models.Index("tag", name="private_use_by_tag", condition=Q(public_count=0))]
 
     def __str__(self) -> str:
         return self.name

@@ -49,7 +49,7 @@ def writing() -> Iterator[None]:
 
 def draft(**fields: Any) -> Bookmark:
     """`Bookmark(**fields)` at a third of the cost, as Django takes values in order faster. Give `tags`."""
-    return Bookmark(*(_BLANK | fields).values())
+    return Bookmark(*(_BLANK | fields).values())  # type: ignore[misc]
 
 
 def load(ids: Collection[int]) -> list[Bookmark]:

@@ -7,14 +7,14 @@ import orjson
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from folkweb.accounts.services import accounts_for, check_username
+from folkweb.accounts.services import account_named, accounts_for, check_username
 from folkweb.bookmarks import store
 from folkweb.bookmarks.links import BadURLError, link_of
 from folkweb.bookmarks.merging import fit_tags, merge
 from folkweb.bookmarks.models import Bookmark
 from folkweb.bookmarks.posts import Post
 from folkweb.bookmarks.text import MAX_TAG_LENGTH, MAX_TAGS, distinct_tags, is_dot_tag
-from folkweb.database import integers, join_pairs
+from folkweb.database import integers, join_pairs, large_write
 from folkweb.exchange.formats import Record
 from folkweb.exchange.report import Report
 
@@ -25,9 +25,9 @@ class Importer:
     `owner` takes everything; without one, each post names its own. `public` decides for posts that don't say.
     """
 
-    def __init__(self, *, owner: str = "", public: bool = False) -> None:
+    def __init__(self, *, owner: str = "", public: bool = False, create_accounts: bool = True) -> None:
         self.report = Report()
-        self._owner, self._public = owner, public
+        self._owner, self._public, self._create_accounts = owner, public, create_accounts
         self._now = timezone.now()
         self._names: dict[str, str] = {}
         self._accounts: dict[str, tuple[int, bool]] = {}
@@ -36,9 +36,10 @@ class Importer:
     def add(self, records: Iterable[Record]) -> None:
         """If reading fails midway, what was read is stored before the error goes on."""
         try:
-            for record in records:
+            for number, record in enumerate(records):
                 self._take(record)
-                if len(self._batch) >= store.BATCH:
+                # The larger the indexes, the more pages a batch touches, so batches grow with the file.
+                if len(self._batch) >= store.BATCH * min(1 + number // 100_000, 4):
                     self._flush()
         finally:
             self._flush()
@@ -97,8 +98,10 @@ class Importer:
         batch, self._batch = self._batch, []
         if not batch:
             return
-        with store.writing():
-            for name, user in accounts_for({name for name, _ in batch} - self._accounts.keys()).items():
+        with large_write(), store.writing():
+            names = {name for name, _ in batch} - self._accounts.keys()
+            users = accounts_for(names) if self._create_accounts else {n: account_named(n) for n in names}
+            for name, user in users.items():
                 self._accounts[name] = user.pk, user.hides_dot_tags
             for name, bookmark in batch:
                 bookmark.owner_id, hides_dot_tags = self._accounts[name]

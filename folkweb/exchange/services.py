@@ -26,7 +26,13 @@ SHORT_BYTES = 1024 * 1024  # An upload up to this size takes seconds, so it need
 
 def command_import(path: Path, *, owner: str, public: bool) -> Job:
     """An unsaved job for `run_import`."""
-    options = {"path": str(path), "name": str(path), "owner": owner, "public": public, "max_bytes": None}
+    options = {
+        "path": str(path.absolute()),
+        "name": str(path),
+        "owner": owner,
+        "public": public,
+        "max_bytes": None,
+    }
     return Job(key=f"import:{uuid4()}", title="Import", options=options)
 
 
@@ -41,7 +47,7 @@ def start_import(*, owner: User, upload: UploadedFile, public: bool) -> Job:
     path = _uploads() / uuid4().hex
     with path.open("wb") as file:
         shutil.copyfileobj(upload, file)
-    options = {"path": str(path), "name": upload.name, "owner": owner.username, "public": public}
+    options = {"path": f"uploads/{path.name}", "name": upload.name, "owner": owner.username, "public": public}
     return queueing.enqueue(
         key=f"import:{path.name}",
         task="folkweb.exchange.tasks.import_upload",
@@ -53,17 +59,20 @@ def start_import(*, owner: User, upload: UploadedFile, public: bool) -> Job:
 
 
 def run_import(job: Job, progress: Progress) -> None:
-    importer = Importer(owner=job.options["owner"], public=job.options["public"])
+    importer = Importer(
+        owner=job.options["owner"], public=job.options["public"], create_accounts=not job.owner_id
+    )
     report = importer.report
 
     def reading(done: float) -> None:
         progress("Importing", done)
 
     reading(0)
+    path = (
+        settings.DATA / job.options["path"]
+    )  # An upload's is relative, as machines may mount it differently.
     try:
-        with formats.read(
-            Path(job.options["path"]), max_bytes=job.options["max_bytes"], progress=reading
-        ) as file:
+        with formats.read(path, max_bytes=job.options["max_bytes"], progress=reading) as file:
             report.format = file.format
             importer.add(file)
     except formats.UnreadableFileError as error:
