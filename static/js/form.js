@@ -1,10 +1,11 @@
 // The posting form. Everything here is a convenience: saving never waits for any of it.
 import { latestOnly } from "./requests.js";
+import { suggestTags } from "./suggestions.js";
 import { TagField } from "./tags.js";
 
 const form = document.querySelector("#bookmark");
 const { url, title, description, csrfmiddlewaretoken: token } = form.elements;
-new TagField(form.elements.tags, form.dataset.complete);
+const suggest = suggestTags(form, new TagField(form.elements.tags, form.dataset.complete));
 
 // Fields that were typed in, or came filled, are never overwritten.
 const typed = new Set([title, description].filter((field) => field.value));
@@ -15,7 +16,9 @@ async function fillFromPage() {
   const open = () => [title, description].filter((field) => !typed.has(field));
   if (!open().length) return;
   const page = await askPage(form.dataset.preview, { url: url.value, [token.name]: token.value }, "POST");
-  if (page) for (const field of open()) field.value = page[field.name];
+  if (!page) return;
+  for (const field of open()) field.value = page[field.name];
+  suggest();
 }
 
 const askSaved = latestOnly();
@@ -28,8 +31,10 @@ async function offerSaved() {
 
 let settled = "";
 function settle() {
-  if (url.value === settled || !form.dataset.lookUp) return;
+  if (url.value === settled) return;
   settled = url.value;
+  suggest();
+  if (!form.dataset.lookUp) return;
   offerSaved();
   fillFromPage();
 }
@@ -41,6 +46,7 @@ url.addEventListener("input", (event) => {
   pause = setTimeout(settle, event.inputType === "insertFromPaste" ? 0 : 800);
 });
 url.addEventListener("change", settle);
+for (const field of [title, description]) field.addEventListener("change", suggest);
 settle();
 
 form.addEventListener("keydown", (event) => {
