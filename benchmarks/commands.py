@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
 from benchmarks.installation import Installation
 
@@ -22,7 +23,8 @@ def timed(name, work):
     return result
 
 given = public_assignments(lambda read: None)
-folksonomy = timed("Folksonomy.from_arrays", lambda: Folksonomy.from_arrays(given.users, given.tags, given.links))
+arrays = given.users, given.tags, given.links
+folksonomy = timed("Folksonomy.from_arrays", lambda: Folksonomy.from_arrays(*arrays))
 leaves = [leaf.tags for leaf in timed("build_tree", lambda: build_tree(folksonomy)).leaves]
 ranker = timed("FolkRank", lambda: FolkRank(folksonomy))
 timed(f"rank, {len(leaves)} leaves", lambda: ranker.rank(leaves, top=50))
@@ -33,7 +35,8 @@ timed("rank, one leaf", lambda: ranker.rank(leaves[:1], top=50))
 def time_import(installation: Installation, file: Path) -> None:
     """The site runs meanwhile, and someone posts every two seconds."""
     with installation.serving() as site, ThreadPoolExecutor(1) as background:
-        poster, waits = site.member("poster"), []
+        poster = site.member("poster")
+        waits: list[float] = []
         print(_HEAD)
         importing = background.submit(_time, site, "import_bookmarks", file, "--public")
         while not importing.done():
@@ -44,9 +47,7 @@ def time_import(installation: Installation, file: Path) -> None:
             time.sleep(2)
     stored = int(site.python("Job.objects.all().delete(); print(Bookmark.objects.count())")) - len(waits)
     print(f"\n{stored:,} posts at {stored / importing.result():,.0f} a second.", end=" ")
-    print(
-        f"{len(waits)} posts meanwhile took {sorted(waits)[len(waits) // 2]:.2f} s, at most {max(waits):.2f} s."
-    )
+    print(f"{len(waits)} posts meanwhile took {median(waits):.2f} s, at most {max(waits):.2f} s.")
 
 
 def time_commands(site: Installation) -> None:

@@ -73,8 +73,9 @@ def browse_and_post(installation: Installation) -> None:
     lost = set(outcome.posted) - set(json.loads(site.python(_STORED.format(last=last))))
     median, slow = 1000 * np.percentile(outcome.seconds, [50, 95])
     print(
-        f"\n{CLIENTS} clients, {SECONDS} s: {len(outcome.seconds):,} requests (median {median:,.0f} ms, 95th"
-        f" percentile {slow:,.0f} ms), {len(outcome.errors)} errors, {len(outcome.posted):,} posts, {len(lost)} lost.",
+        f"\n{CLIENTS} clients, {SECONDS} s: {len(outcome.seconds):,} requests (median {median:,.0f} ms,",
+        f"95th percentile {slow:,.0f} ms), {len(outcome.errors)} errors,",
+        f"{len(outcome.posted):,} posts, {len(lost)} lost.",
         *set(outcome.errors[:5]),
         flush=True,
     )

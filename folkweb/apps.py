@@ -7,5 +7,5 @@ class FolkwebConfig(AppConfig):
     name = "folkweb"
 
     def ready(self) -> None:
-        # Batches make many objects and few cycles. At Python's usual 700, collecting takes a sixth of an import.
+        # Batches make many objects and few cycles, so Python's usual 700 has it collect far too often.
         gc.set_threshold(50_000)

@@ -2,20 +2,11 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
 
-
-def migrate() -> None:
-    """Bring the database up to date, one process at a time."""
-    with FileLock(settings.DATA / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+from folkweb.safekeeping.upgrading import migrate
 
 
 class FolkwebCommand(BaseCommand):

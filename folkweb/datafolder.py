@@ -1,15 +1,18 @@
 """The folder that holds everything stored."""
 
 import secrets
+import tempfile
 from pathlib import Path
 
 from filelock import FileLock
+
+SECRET_KEY = "secret-key"
 
 
 def secret_key(folder: Path) -> str:
     """The site's signing key, made on first use along with the folder."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = folder / "secret-key"
+    path = folder / SECRET_KEY
     with FileLock(folder / "secret-key.lock"):
         if not path.exists():
             write_whole(path, secrets.token_urlsafe(48).encode())
@@ -18,7 +21,8 @@ def secret_key(folder: Path) -> str:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file that only its owner can read and that no reader sees half of."""
-    draft = path.with_name(f"{path.name}.part")
-    draft.touch(mode=0o600)
-    draft.write_bytes(content)
-    draft.replace(path)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, "part")
+        draft.touch(mode=0o600)
+        draft.write_bytes(content)
+        draft.replace(path)

@@ -8,8 +8,12 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+
+from django.conf import settings
+
+from folkweb.datafolder import SECRET_KEY
 
 GRACE_SECONDS = 4
 # A process that dies this soon after its start would only die again.
@@ -19,24 +23,24 @@ logger = logging.getLogger(__name__)
 
 _CELERY = [sys.executable, "-m", "celery", "--quiet", "--app=folkweb.jobs.celery"]
 _WORKER = [*_CELERY, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-BACKGROUND = {
-    "worker for long jobs": [*_WORKER, "--queues=long", "--pool=solo", "--hostname=long@%h"],
-    "worker for short jobs": [
-        *_WORKER,
-        "--queues=short",
-        "--pool=threads",
-        "--concurrency=8",
-        "--hostname=short@%h",
-    ],
-    "scheduler": [*_CELERY, "beat"],
-}
+_POOLS = {"long": ["--pool=solo"], "short": ["--pool=threads", "--concurrency=8"]}
+_WEB = "web server"
+
+
+def background(queues: Sequence[str] = tuple(_POOLS)) -> dict[str, list[str]]:
+    """A second scheduler does no harm: all that it starts are checks, which queue a job at most once."""
+    workers = {
+        f"worker for {queue} jobs": [*_WORKER, f"--queues={queue}", f"--hostname={queue}@%h", *_POOLS[queue]]
+        for queue in queues
+    }
+    return workers | {"scheduler": [*_CELERY, "beat"]}
 
 
 def web_server(listener: socket.socket) -> dict[str, list[str]]:
     options = [f"--bind=fd://{listener.fileno()}", f"--workers={min(os.cpu_count() or 1, 4)}", "--threads=8"]
     options += ["--preload", "--log-level=warning", "--no-control-socket", "--graceful-timeout=2"]
     options += ["--limit-request-line=0"]  # The posting form takes URLs of 8,192 characters in its query.
-    return {"web server": [sys.executable, "-m", "gunicorn", *options, "folkweb.wsgi"]}
+    return {_WEB: [sys.executable, "-m", "gunicorn", *options, "folkweb.wsgi"]}
 
 
 def supervise(commands: Mapping[str, Sequence[str]], *, shared_files: Sequence[int] = ()) -> None:
@@ -48,12 +52,17 @@ def supervise(commands: Mapping[str, Sequence[str]], *, shared_files: Sequence[i
 
     def start(name: str) -> subprocess.Popen[bytes]:
         started[name] = time.monotonic()
-        files = shared_files if name == "web server" else ()
+        files = shared_files if name == _WEB else ()
         return subprocess.Popen(commands[name], stdin=subprocess.DEVNULL, stdout=sys.stderr, pass_fds=files)
 
     processes = {name: start(name) for name in commands}
+    key = _key_file()
     try:
         while not stop.wait(0.2):
+            if key != (key := _key_file()):
+                logger.warning("A backup was restored, so everything is starting again.")
+                _stop(processes.values())
+                processes = {name: start(name) for name in commands}
             for name, process in processes.items():
                 if (status := process.poll()) is None or stop.wait(0.2):
                     continue
@@ -62,11 +71,20 @@ def supervise(commands: Mapping[str, Sequence[str]], *, shared_files: Sequence[i
                 logger.warning("The %s died with status %s and is starting again.", name, status)
                 processes[name] = start(name)
     finally:
-        for process in processes.values():
-            process.terminate()
-        deadline = time.monotonic() + GRACE_SECONDS
-        for process in processes.values():
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(max(deadline - time.monotonic(), 0))
-            process.kill()  # A job that is cut short runs again at the next start.
-            process.wait()
+        _stop(processes.values())
+
+
+def _stop(processes: Collection[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        process.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for process in processes:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(max(deadline - time.monotonic(), 0))
+        process.kill()  # A job that is cut short runs again at the next start.
+        process.wait()
+
+
+def _key_file() -> int:
+    """Changes when a backup is restored, after which what the processes hold in memory is wrong."""
+    return int((settings.DATA / SECRET_KEY).stat().st_mtime_ns)

@@ -3,16 +3,18 @@
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from benchmarks.installation import Installation, eventually
 
-__all__ = ["Installation", "eventually", "free_port", "listening", "postgresql", "program", "redis"]
+__all__ = ["Installation", "eventually", "free_port", "listening", "postgresql", "program", "query", "redis"]
 
 
 def program(*names):
@@ -32,6 +34,15 @@ def free_port():
 def listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def query(site, sql):
+    """Rows from the site's database, without the half second that its shell takes to start."""
+    url = site.environment.get("DATABASE_URL")
+    database = psycopg.connect(url) if url else sqlite3.connect(site.folder / "data" / "folkweb.sqlite3", 60)
+    with closing(database), database:
+        cursor = database.execute(sql)
+        return cursor.fetchall() if cursor.description else []
 
 
 @contextmanager

@@ -21,6 +21,7 @@ class Command(FolkwebCommand):
         parser.add_argument("--demo", action="store_true", help="show a sample community, kept apart")
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default %(default)s)")
         parser.add_argument("--port", default=8000, type=int, help="0 takes a free one (default %(default)s)")
+        parser.add_argument("--web-only", action="store_true", help="leave background work to `worker`")
 
     def prepare(self, **options: Any) -> None:
         if options["demo"] and not settings.DEMO:
@@ -30,7 +31,7 @@ class Command(FolkwebCommand):
             os.execve(sys.executable, command, os.environ | apart | {"FOLKWEB_DEMO": "1"})
         super().prepare(**options)
 
-    def handle(self, *, demo: bool, host: str, port: int, **options: Any) -> None:
+    def handle(self, *, demo: bool, host: str, port: int, web_only: bool, **options: Any) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             listener = socket.create_server((host, port), family=family, backlog=1024)
@@ -58,4 +59,5 @@ class Command(FolkwebCommand):
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
         connection.close()
-        serving.supervise(serving.web_server(listener) | serving.BACKGROUND, shared_files=[listener.fileno()])
+        processes = serving.web_server(listener) | ({} if web_only else serving.background())
+        serving.supervise(processes, shared_files=[listener.fileno()])

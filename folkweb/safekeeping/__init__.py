@@ -1,0 +1,1 @@
+"""Keeping what is stored safe: upgrades, backups and restoring."""
