@@ -136,8 +136,7 @@ def filing_of(owner: User) -> Filing | None:
     if filing and 0 < (missed := changes - filing.changes) <= len(touched):
         filing = slot.filing = _caught_up(filing, touched[-missed:], changes)
     elif filing is None or filing.changes != changes:
-        outline = Outline(plan, own_tags(owner, plan.tag_ids))
-        filing = slot.filing = Filing(owner, outline, own_tagging(owner), changes)
+        filing = slot.filing = Filing(owner, Outline.of(plan), own_tagging(owner), changes)
     return filing
 
 
@@ -150,10 +149,6 @@ def outline_of(owner: User | None) -> Outline | None:
 
 def _caught_up(filing: Filing, touched: list[int], changes: int) -> Filing:
     """Read again just these bookmarks, and the tags that they had or have."""
-    owner, plan, new = filing.owner, filing.outline.plan, own_tagging(filing.owner, touched)
-    tags = plan.tag_ids.intersection([*filing.tagging.tags_on(touched).tolist(), *new.tags.tolist()])
-    shown = dict(filing.outline.shown)
-    for tag in tags:
-        shown.pop(tag, None)
-    outline = Outline(plan, shown | own_tags(owner, tags))
-    return Filing(owner, outline, filing.tagging.replaced(touched, new), changes)
+    new = own_tagging(filing.owner, touched)
+    outline = filing.outline.with_fresh([*filing.tagging.tags_on(touched).tolist(), *new.tags.tolist()])
+    return Filing(filing.owner, outline, filing.tagging.replaced(touched, new), changes)

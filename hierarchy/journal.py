@@ -1,4 +1,4 @@
-"""Which bookmarks a reader changed last, so that every web process can mend its counts, not redo them."""
+"""What the latest writes touched, so that every web process can mend the trees it keeps, not reload them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,19 +7,16 @@ from typing import Any
 from django.db.models import Subquery
 
 from folkweb.accounts.models import User
-from folkweb.bookmarks.models import Bookmark, OwnTally
-from hierarchy.models import Reader
+from folkweb.bookmarks.models import Bookmark, OwnTally, Tally
+from hierarchy.models import Reader, TagChange
 
-LENGTH = 100
+LENGTH = 100  # Changes. A process that has missed more reads everything again.
 
 
 def record(*, before: Sequence[Bookmark], after: Sequence[Bookmark], **signal: Any) -> None:
-    """Called within each write. It adds one entry for each step that `OwnTally.changes` takes."""
-    touched = defaultdict(set)
-    for bookmark in (*before, *after):
-        touched[bookmark.owner_id].add(bookmark.id)
-    for owner, earlier in Reader.objects.filter(owner__in=touched).values_list("owner", "touched"):
-        Reader.objects.filter(owner=owner).update(touched=[*earlier, *touched[owner]][-LENGTH:])
+    """Called within each write, once the tallies have moved."""
+    _record_bookmarks([*before, *after])
+    _record_public_tags(before, after)
 
 
 def latest_changes(owner: User) -> tuple[int, list[int]]:
@@ -27,3 +24,32 @@ def latest_changes(owner: User) -> tuple[int, list[int]]:
     touched = Subquery(Reader.objects.filter(owner=owner).values("touched"))
     changes, ids = OwnTally.objects.filter(owner=owner).values_list("changes", touched).first() or (0, None)
     return changes, ids or []
+
+
+def public_tags_changed(*, since: int, until: int) -> set[int] | None:
+    """Between two values of `Tally.changes`; None if the journal doesn't reach that far."""
+    if not 0 <= until - since <= LENGTH:
+        return None
+    return set().union(*TagChange.objects.filter(changes__gt=since).values_list("tags", flat=True))
+
+
+def _record_bookmarks(bookmarks: Sequence[Bookmark]) -> None:
+    """One entry for each step that a reader's `OwnTally.changes` has taken."""
+    touched = defaultdict(set)
+    for bookmark in bookmarks:
+        touched[bookmark.owner_id].add(bookmark.id)
+    for owner, earlier in Reader.objects.filter(owner__in=touched).values_list("owner", "touched"):
+        Reader.objects.filter(owner=owner).update(touched=[*earlier, *touched[owner]][-LENGTH:])
+
+
+def _record_public_tags(before: Sequence[Bookmark], after: Sequence[Bookmark]) -> None:
+    old, new = (
+        {(each.id, each.listed_tag_ids) for each in bookmarks if each.listed_tag_ids}
+        for bookmarks in (before, after)
+    )
+    changed = old ^ new
+    if 0 < len({number for number, _ in changed}) <= LENGTH:
+        now = Tally.load().changes
+        TagChange.objects.create(changes=now, tags=[*{int(tag) for _, ids in changed for tag in ids.split()}])
+        # Older entries stay a while, for a process that read the tally just before this write.
+        TagChange.objects.filter(changes__lt=now - 10 * LENGTH).delete()

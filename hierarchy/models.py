@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -55,9 +53,9 @@ class Tree(models.Model):
         return f"Tree of {self.created:%Y-%m-%d %H:%M}"
 
     @classmethod
-    def newest_first(cls, owner: User | None) -> models.QuerySet[Self]:
+    def newest_first(cls, owner: User | None) -> models.QuerySet["Tree"]:
         """The large columns are read only when used."""
-        return cls._default_manager.filter(owner=owner).defer("topics", "forwards", "rare").order_by("-pk")
+        return cls.objects.filter(owner=owner).defer("topics", "forwards", "rare").order_by("-pk")
 
 
 class LeafRanking(models.Model):
@@ -109,3 +107,13 @@ class Reader(models.Model):
 
     def __str__(self) -> str:
         return f"Seen on {self.seen:%Y-%m-%d}"
+
+
+class TagChange(models.Model):
+    """The tags whose public counts one recent write changed."""
+
+    changes = models.BigIntegerField(db_index=True, help_text="`Tally.changes` after that write.")
+    tags = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Change {self.changes}"

@@ -4,9 +4,9 @@ An address names a node by one of its tags, so it outlives a rebuild: it leads t
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, islice
 from typing import ClassVar
 
@@ -15,6 +15,7 @@ from django.urls import reverse
 from folkweb.accounts.models import User
 from folkweb.bookmarks.models import Tally
 from folkweb.bookmarks.tags import TagUse, own_tags, public_tags
+from hierarchy import journal
 from hierarchy.models import Tree
 from hierarchy.plan import NOWHERE, Branch, Plan, stored_plan
 
@@ -141,7 +142,7 @@ class Topic(Node):
 class Outline:
     """`shown` has those of the plan's tags that its reader may see."""
 
-    def __init__(self, plan: Plan, shown: Mapping[int, TagUse]) -> None:
+    def __init__(self, plan: Plan, shown: dict[int, TagUse]) -> None:
         self.plan, self.shown, self.tree, self.owner = plan, shown, plan.tree, plan.tree.owner
         self.topics: list[Topic] = []
         self.leaves: dict[int, Leaf] = {}
@@ -164,6 +165,18 @@ class Outline:
                     topic.tags += descriptor.tags
             if topic.descriptors:
                 self.topics.append(topic)
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Outline":
+        return cls(plan, visible_tags(plan.tree.owner, plan.tag_ids))
+
+    def with_fresh(self, tags: Iterable[int]) -> "Outline":
+        """Another outline, for which just these tags have been read again."""
+        stale, shown = self.plan.tag_ids.intersection(tags), self.shown.copy()
+        for tag in stale:
+            shown.pop(tag, None)
+        shown.update(visible_tags(self.owner, stale))
+        return Outline(self.plan, shown)
 
     @cached_property
     def uses(self) -> int:
@@ -215,13 +228,19 @@ def published_plan(owner: User | None) -> Plan | None:
     return stored_plan(*stamp) if stamp else None
 
 
+_latest: tuple[Outline, int] | None = None  # The site's, and `Tally.changes` when it was read.
+
+
 def site_outline() -> Outline | None:
-    """None until a tree has been built."""
-    plan = published_plan(None)
-    return _outline(plan, Tally.load().changes) if plan else None
-
-
-@lru_cache(maxsize=1)
-def _outline(plan: Plan, _changes: int) -> Outline:
-    """Kept until the plan or anything public changes."""
-    return Outline(plan, public_tags(plan.tag_ids))
+    """None until a tree has been built. Each process keeps it, and reads only what has changed."""
+    global _latest
+    if (plan := published_plan(None)) is None:
+        return None
+    changes, (outline, seen) = Tally.load().changes, _latest or (None, 0)
+    if outline is None or outline.plan is not plan:
+        outline = Outline.of(plan)
+    elif seen != changes:
+        tags = journal.public_tags_changed(since=seen, until=changes)
+        outline = Outline.of(plan) if tags is None else outline.with_fresh(tags)
+    _latest = outline, changes
+    return outline

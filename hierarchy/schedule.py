@@ -62,19 +62,17 @@ def note_visit(owner: User) -> None:
 def note_imports() -> None:
     """An import for one person counts as their visit. One that names its many owners counts for none."""
     since = timezone.now() - SEEN_EVERY
-    imports = Job.objects.filter(key__startswith=IMPORT_KEY, finished__gt=since)
-    names = {options.get("owner") for options in imports.values_list("options", flat=True)}
+    names = _importers(finished__gt=since)
     seen = Reader.objects.filter(owner=OuterRef("pk"), seen__gt=since)
-    for owner in User.objects.filter(~Exists(seen), username__in=filter(None, names), is_active=True):
+    for owner in User.objects.filter(~Exists(seen), username__in=names, is_active=True):
         note_visit(owner)
 
 
 def build_own_if_due(only: User | None = None) -> None:
     """For everyone active, a few at a time, or for one person at once."""
     now = timezone.now()
-    active = list(Job.objects.filter(state__in=Job.ACTIVE).values_list("key", "options"))
-    busy = {key for key, _ in active if key.startswith(OWN_KEY)}
-    importing = {options.get("owner") for key, options in active if key.startswith(IMPORT_KEY)}
+    building = Job.objects.filter(state__in=Job.ACTIVE, key__startswith=OWN_KEY)
+    busy, unfinished = set(building.values_list("key", flat=True)), importing()
     room = 1 if only else OWN_AT_ONCE - len(busy)
 
     readers = Reader.objects.filter(seen__gt=now - ACTIVE_FOR, **({"owner": only} if only else {}))
@@ -86,9 +84,19 @@ def build_own_if_due(only: User | None = None) -> None:
         owner, key = tally.owner, f"{OWN_KEY}{tally.owner_id}"
         changes = tally.changes - (tally.built_from or 0)
         due = changes >= ENOUGH_CHANGE * tally.bookmarks or tally.built < now - LONGEST_OWN_WAIT
-        if room > 0 and due and key not in busy and owner.username not in importing and not _resting(key):
+        if room > 0 and due and key not in busy and owner.username not in unfinished and not _resting(key):
             request_build(_changes(changes), owner)
             room -= 1
+
+
+def importing() -> set[str]:
+    """The names of those whose own import is under way."""
+    return _importers(state__in=Job.ACTIVE)
+
+
+def _importers(**conditions: Any) -> set[str]:
+    imports = Job.objects.filter(key__startswith=IMPORT_KEY, **conditions)
+    return {name for options in imports.values_list("options", flat=True) if (name := options.get("owner"))}
 
 
 def own_build_failed(owner: User) -> bool:

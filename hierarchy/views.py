@@ -51,7 +51,8 @@ def my_topics(request: MemberRequest) -> HttpResponse:
     schedule.note_visit(request.user)
     filing, (bookmarks, changes) = filing_of(request.user), schedule.tally_of(request.user)
     own_tiles = tiles(filing.outline.topics, filing.counts.__getitem__) if filing else []
-    building = bookmarks and not own_tiles and (not filing or filing.outline.tree.changes != changes)
+    outdated = bookmarks and (not filing or filing.outline.tree.changes != changes)
+    building = not own_tiles and (outdated or request.user.username in schedule.importing())
     context = {
         "filing": filing,
         "tiles": own_tiles,

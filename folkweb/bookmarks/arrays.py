@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
@@ -40,14 +40,14 @@ class Tagging(NamedTuple):
         """With repeats."""
         return self.tags[np.isin(self.ids, ids)[self.rows]]
 
-    def replaced(self, ids: ArrayLike, new: Self) -> Self:
+    def replaced(self, ids: ArrayLike, new: "Tagging") -> "Tagging":
         """Without the bookmarks with these ids, and with the new ones."""
         stays = ~np.isin(self.ids, ids)
         entries = stays[self.rows]
         rows = (np.cumsum(stays) - 1)[self.rows[entries]]
         kept = self.ids[stays], self.archived[stays], rows, self.tags[entries]
         new = new._replace(rows=new.rows + len(kept[0]))
-        return self._make(map(np.concatenate, zip(kept, new, strict=True)))
+        return Tagging._make(map(np.concatenate, zip(kept, new, strict=True)))
 
 
 def public_assignments(progress: Callable[[int], None] = lambda read: None) -> Assignments:

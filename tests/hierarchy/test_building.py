@@ -1,4 +1,3 @@
-import json
 import random
 from datetime import timedelta
 from io import StringIO
@@ -11,21 +10,12 @@ from folkweb.bookmarks import store
 from folkweb.bookmarks.models import Bookmark
 from folkweb.jobs.models import Job
 from folkweb.jobs.running import run_queued
-from hierarchy import building, core, schedule
+from hierarchy import building, core, curation, schedule
 from hierarchy.models import LeafRanking, Tree
 from tests.factories import bookmark, community, import_posts
+from tests.hierarchy.steps import exported, leaves
 
 pytestmark = pytest.mark.django_db
-
-
-def exported():
-    output = StringIO()
-    call_command("export_hierarchy", "--format=json", stdout=output, stderr=StringIO())
-    return json.loads(output.getvalue())
-
-
-def leaves(tree):
-    return [leaf for topic in tree["topics"] for item in topic["descriptors"] for leaf in item["leaves"]]
 
 
 def shape(tree):
@@ -122,3 +112,10 @@ def test_any_change_makes_an_old_tree_due(outline, ann):
     assert waiting() == []
     bookmark(ann, "https://example.org/", "a", public=True)
     assert waiting() == ["1 change to public bookmarks"]
+
+
+def test_curation_makes_a_tree_due_once_the_admin_has_finished(outline):
+    curation.hide(outline, [outline.topics[0].anchor])
+    assert waiting() == []
+    Tree.objects.update(revised=timezone.now() - timedelta(minutes=11))
+    assert waiting() == ["Leaves are ranked again after curation"]

@@ -6,7 +6,7 @@ from folkweb.bookmarks.models import Bookmark
 from folkweb.jobs.models import Job
 from hierarchy.building import build_here
 from hierarchy.models import TreeSettings
-from hierarchy.outline import site_outline
+from hierarchy.outline import Outline, site_outline
 from hierarchy.treemap import tiles
 from tests.factories import addresses, bookmark, community, import_posts, texts
 
@@ -121,3 +121,13 @@ def test_only_an_admin_recomputes(client, as_ann, as_admin):
     assert texts(as_admin.post("/operations/", form, follow=True), ".runs .state") == ["Waiting"]
     assert Job.objects.get().options == form | {"leaves": None}
     assert TreeSettings.load().topics == 7
+
+
+@pytest.mark.parametrize("size", [1, 30, 300])
+def test_an_outline_that_is_kept_agrees_with_one_read_afresh(outline, ann, size):
+    before = dict(outline.shown)
+    ids = list(Bookmark.objects.values_list("pk", flat=True))
+    bookmark(ann, "https://example.org/", "s0", "s1g1t1", public=True)
+    store.delete(ids[:size])
+    hide(lambda row: row.pk in ids[-size:])
+    assert site_outline().shown == Outline.of(outline.plan).shown != before
