@@ -17,14 +17,17 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]{{1,64}}")
 _ASCII_WORD = re.compile(r"[a-z0-9]{1,64}")
 
 
-@lru_cache(maxsize=1 << 16)
 def tidy_tag(name: str) -> str:
     return " ".join(name.replace("\0", "").split())
 
 
-@lru_cache(maxsize=1 << 16)
 def tag_key(name: str) -> str:
     """Equal for tags that differ only in case, Unicode form or white space."""
+    return _key(name) if len(name) <= MAX_TAG_LENGTH else _key.__wrapped__(name)  # The cache stays small.
+
+
+@lru_cache(maxsize=1 << 16)
+def _key(name: str) -> str:
     return tidy_tag(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()))
 
 

@@ -21,7 +21,7 @@ def has_key(head: str, pattern: str) -> bool:
 
 
 def load(source: Source) -> Any:
-    text = source.text().rstrip()
+    text = source.text(r"\{").rstrip()
     # Parsed, a value takes many times the two bytes that it can be written in.
     if sum(map(text.count, "[{,")) > 1_000_000 + len(text) // 10:
         raise UnreadableFileError("the JSON is nested too deeply, or holds too many values to be bookmarks")

@@ -36,7 +36,7 @@ def _tables(sources: list[Source]) -> list[Source]:
 
 
 def _rows(source: Source) -> Iterator[tuple[int, dict[str, str]] | Record]:
-    text = source.text(code_pages=["iso-8859-1"])
+    text = source.text("\n", code_pages=["iso-8859-1"])
     columns = _columns(text)
     if columns != _columns(source.head):
         raise UnreadableFileError(f"the header of {source.name} is damaged")

@@ -107,7 +107,7 @@ def _folder(parent: _Folder, tag: str, body: str) -> _Folder:
 
 
 def _read(source: Source) -> Iterator[Record]:
-    text = source.text()
+    text = source.text(r"(?i)<(?:a|h3|dl)\b")
     links, cut_off = _outline(text)
     tags = list(markup.attributes([link.tag or ">" for link in links]))
     # Some programs separate tags by spaces. Only a file without any comma can be theirs, and not Firefox's.

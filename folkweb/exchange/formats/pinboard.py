@@ -49,7 +49,7 @@ def _attributes(element: str) -> dict[str, str]:
 
 
 def _read_xml(source: Source) -> Iterator[Record]:
-    text = source.text()
+    text = source.text(r"<\w")
     root = _ROOT.search(text)
     if not root or "<!ENTITY" in text[: root.start()]:
         raise UnreadableFileError("the XML declares entities or has no <posts>, unlike any real export")

@@ -32,7 +32,7 @@ def _fields(row: Row) -> dict[str, Any]:
 
 
 def _read_html(source: Source) -> Iterator[Record]:
-    text = source.text()
+    text = source.text(r"(?i)<(?:a|h1)\b")
     lists = len(_LIST_START.findall(text))
     cut_off = not lists or lists > len(_LIST_END.findall(text))
     links = []

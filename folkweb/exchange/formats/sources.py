@@ -1,12 +1,14 @@
 """One file's content as text, whatever it was packed in."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from typing import IO, NamedTuple
 
 from folkweb.exchange.formats.records import Record, UnreadableFileError
@@ -16,6 +18,7 @@ UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 CODE_PAGES = ("cp1252", "cp1251", "cp932", "gb18030", "cp949")
 HEAD_BYTES = 1 << 16
 MAX_LINE_LENGTH = 1 << 24
+MAX_ENTRIES = 1_000_000
 
 
 def _encoding(data: bytes, candidates: Sequence[str]) -> str:
@@ -49,6 +52,7 @@ class Source:
     size: int
     open: Callable[[], AbstractContextManager[tuple[IO[bytes], Callable[[], int]]]]
     """Gives the unpacked bytes, and a function that tells how many stored bytes have been read."""
+    limited: bool = False
     progress: Callable[[float], None] = lambda fraction: None
     warning: str = ""
 
@@ -75,7 +79,10 @@ class Source:
         """The start of the text, enough to recognise its format."""
         return self.first_bytes.decode(self._unicode_form, "replace")
 
-    def text(self, *, code_pages: Sequence[str] = CODE_PAGES, keep_line_ends: bool = False) -> str:
+    def text(
+        self, entry: str, *, code_pages: Sequence[str] = CODE_PAGES, keep_line_ends: bool = False
+    ) -> str:
+        """The whole text. `entry` is a pattern found once in each entry, which takes memory once parsed."""
         with self.open() as (stream, _), explaining_damage():
             data = stream.read()
         encoding = _encoding(data, (*UNICODE, *code_pages))
@@ -85,6 +92,8 @@ class Source:
                 "if letters look wrong, save it as UTF-8"
             )
         text = data.decode(encoding, "replace")
+        if self.limited and next(islice(re.finditer(entry, text), MAX_ENTRIES, None), None):
+            raise UnreadableFileError(f"the file has too many entries: more than {MAX_ENTRIES:,}; split it")
         return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")
 
     def lines(self, *, errors: str, newline: str | None = None) -> Iterator[tuple[int, str]]:

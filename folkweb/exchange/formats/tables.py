@@ -59,7 +59,7 @@ def _read(source: Source, convert: _Convert, keep_line_ends: bool) -> Iterator[R
     entries: list[Entry] = []
     failure = None
     try:
-        for place, row in _rows(source.text(keep_line_ends=keep_line_ends)):
+        for place, row in _rows(source.text(r"\r\n?|\n", keep_line_ends=keep_line_ends)):
             entries.append((place, row if isinstance(row, str) else _fields(row, convert)))
     except UnreadableFileError as error:
         failure = error

@@ -29,7 +29,9 @@ def unpack(path: Path, max_bytes: int | None, closing: ExitStack) -> list[Source
         if max_bytes is not None:
             packed = sum(size for _, size, _ in files) if path.is_dir() else path.stat().st_size
             _check_size(files, packed, max_bytes)
-    return [Source(name, size, partial(_unpacked, opener)) for name, size, opener in files]
+    return [
+        Source(name, size, partial(_unpacked, opener), max_bytes is not None) for name, size, opener in files
+    ]
 
 
 def _files(path: Path, closing: ExitStack) -> list[tuple[str, int, _Opener]]:
