@@ -16,6 +16,7 @@ from folkweb.database import execute_many, fetch, insert_rows, on_postgresql
 
 TABLE = "bookmarks_index"
 LISTED, UNLISTED, UNREAD, ARCHIVED = "_listed", "_unlisted", "_unread", "_archived"
+PRIVATE, WITHHELD = "_private", "_withheld"  # Why it is unlisted: its owner's choice, or their exclusion.
 UNTAGGED, UNTAGGED_IN_PUBLIC = "_untagged", "_bare"
 OWNER, TAG, LISTED_TAG, PRIVATE_WORD = "_o", "_t", "_p", "_w"  # Each is followed by an id or a word.
 
@@ -96,7 +97,8 @@ def _site_marks(host: str) -> list[str]:
 
 
 def _tokens(bookmark: Bookmark) -> list[str]:
-    tokens = [f"{OWNER}{bookmark.owner_id}", LISTED if bookmark.listed else UNLISTED]
+    audience = [LISTED] if bookmark.listed else [UNLISTED, WITHHELD if bookmark.public else PRIVATE]
+    tokens = [f"{OWNER}{bookmark.owner_id}", *audience]
     tokens += _site_marks(bookmark.host)
     tokens += [TAG + tag for tag in bookmark.tag_ids.split()] or [UNTAGGED]
     shown, hidden = bookmark.tags, [bookmark.notes]

@@ -15,13 +15,13 @@ from folkweb.bookmarks.text import tag_key, words
 SHORTEST_PREFIX = 3
 
 _OWN_STATES = {
-    "unread": index.UNREAD,
-    "untagged": index.UNTAGGED,
-    "archived": index.ARCHIVED,
-    "public": index.LISTED,
-    "private": index.UNLISTED,
+    "unread": [index.UNREAD],
+    "untagged": [index.UNTAGGED],
+    "archived": [index.ARCHIVED],
+    "public": [index.LISTED, index.WITHHELD],
+    "private": [index.PRIVATE],
 }
-_PUBLIC_STATES = {"untagged": index.UNTAGGED_IN_PUBLIC}
+_PUBLIC_STATES = {"untagged": [index.UNTAGGED_IN_PUBLIC]}
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Scope:
             states = _PUBLIC_STATES if self.public else _OWN_STATES
             if clause.value.lower() not in states:
                 raise ValidationError(f"!{clause.value} can't be searched here. Try !{', !'.join(states)}.")
-            return marks(states[clause.value.lower()])
+            return marks(*states[clause.value.lower()])
         tokens = tuple(words(clause.value))
         prefix = not clause.quoted and len(tokens[-1]) >= SHORTEST_PREFIX
         private = [] if self.public else [Term(tuple(index.PRIVATE_WORD + word for word in tokens), prefix)]

@@ -120,6 +120,17 @@ def test_a_related_tags_count_is_what_a_click_lists(shelf, as_ann, query):
         assert len(listed) == int(chip.css_first("small").text())
 
 
+def test_an_excluded_persons_own_search_still_knows_what_is_public(ann, as_ann):
+    ann.excluded = True
+    ann.save()
+    bookmark(ann, "https://example.org/", title="Spam", public=True)
+    assert (titles(as_ann, "!public"), titles(as_ann, "!private"), titles(as_ann, path="/explore")) == (
+        ["Spam"],
+        [],
+        [],
+    )
+
+
 def test_a_sampled_count_says_so_and_the_total_stays_exact(shelf, as_ann, monkeypatch):
     monkeypatch.setattr(listing, "OWN_SAMPLE", 1)
     response = as_ann.get("/bookmarks", {"q": "#food"})
