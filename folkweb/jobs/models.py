@@ -25,6 +25,7 @@ class Job(models.Model):
 
     state = models.TextField(choices=State, default=State.QUEUED)
     attempts = models.IntegerField(default=0)
+    worker = models.TextField(blank=True, help_text="The host and process that took it last.")
     stage = models.TextField(blank=True)
     fraction = models.FloatField(default=0)
     timings = models.JSONField(default=list, help_text="[stage, seconds] for each finished stage.")

@@ -1,6 +1,8 @@
 """Running a job: claiming it, showing that it lives, and recording how it ended."""
 
 import logging
+import os
+import socket
 import threading
 import time
 from collections.abc import Callable
@@ -89,7 +91,11 @@ def run_queued(job_id: int, work: Work) -> None:
     try:
         with transaction.atomic():
             claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
-                state=Job.State.RUNNING, attempts=F("attempts") + 1, started=now, heartbeat=now
+                state=Job.State.RUNNING,
+                worker=f"{socket.gethostname()} {os.getpid()}",
+                attempts=F("attempts") + 1,
+                started=now,
+                heartbeat=now,
             )
     except IntegrityError:
         return

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("attempts", models.IntegerField(default=0)),
+                ("worker", models.TextField(blank=True, help_text="The host and process that took it last.")),
                 ("stage", models.TextField(blank=True)),
                 ("fraction", models.FloatField(default=0)),
                 (
