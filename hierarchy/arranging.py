@@ -34,11 +34,13 @@ def _arrange(request: HttpRequest, owner: User | None) -> HttpResponse:
     key, typed = request.GET.get("in", ""), request.GET.get("q", "").strip()
     node = outline.node(key)
     if request.method == "POST":
+        made = None
         try:
-            messages.success(request, _act(request, outline, node))
+            made = _act(request, outline, node)
         except ValidationError as error:
             messages.error(request, error.messages[0])
-        return redirect(with_query(request.path, q=typed, **{"in": _staying(request, node) or key}))
+        place = {"in": _staying(request, node) or key, "q": typed, "made": made and made.pk}
+        return redirect(with_query(request.path, **place))
     unsorted = owner is not None and key == UNSORTED.key
     choices = Choice.objects.filter(owner=owner).order_by("-pk")
     page = Paginator(choices, CHOICES_SHOWN).get_page(request.GET.get("page"))
@@ -55,23 +57,21 @@ def _arrange(request: HttpRequest, owner: User | None) -> HttpResponse:
     return render(request, "hierarchy/arrange.html", context)
 
 
-def _act(request: HttpRequest, outline: Outline, node: Node | None) -> str:
-    """Do what the form asks, and say what was done."""
+def _act(request: HttpRequest, outline: Outline, node: Node | None) -> Choice | None:
     if "undo" in request.POST:
         curation.undo(outline.owner, next(iter(_ids(request, "undo")), 0))
-        return "Undone."
+        messages.success(request, "Undone.")
+        return None
     action, target = request.POST.get("action"), outline.node(request.POST.get("to", ""))
     if action == Choice.Kind.HIDE:
-        choice = curation.hide(outline, _ids(request, "tag"))
-    elif action == Choice.Kind.MOVE_TAGS:
-        choice = curation.move_tags(outline, _ids(request, "tag"), target)
-    elif action == Choice.Kind.MOVE_LEAF and node:
-        choice = curation.move_leaf(outline, node, target)
-    elif action == Choice.Kind.RENAME and node:
-        choice = curation.rename(outline, node, request.POST.get("name", ""))
-    else:
-        raise ValidationError("That part of the tree is gone.")
-    return curation.described(outline.owner, [choice])[0]
+        return curation.hide(outline, _ids(request, "tag"))
+    if action == Choice.Kind.MOVE_TAGS:
+        return curation.move_tags(outline, _ids(request, "tag"), target)
+    if action == Choice.Kind.MOVE_LEAF and node:
+        return curation.move_leaf(outline, node, target)
+    if action == Choice.Kind.RENAME and node:
+        return curation.rename(outline, node, request.POST.get("name", ""))
+    raise ValidationError("That part of the tree is gone.")
 
 
 def _ids(request: HttpRequest, name: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -64,9 +65,9 @@ def build(job: Job, progress: Progress) -> None:
     rankings = dict(zip(leaves, ranked, strict=True))
 
     progress("Publishing", 0.95)
-    if owner is None:
-        graph.keep(row, folksonomy)
-    storage.publish(row, _leaf_rankings(rankings, _witnesses(assignments, folksonomy, leaves, rankings)))
+    stored = _leaf_rankings(rankings, _witnesses(assignments, folksonomy, leaves, rankings))
+    with nullcontext() if owner else graph.replacing(row, folksonomy):
+        storage.publish(row, stored)
     tags = sum(len(leaf.tags) for leaf in tree.leaves)
     job.result = {"topics": len(tree.topics), "leaves": len(tree.leaves), "tags": tags}
 

@@ -77,6 +77,8 @@ def described(owner: User | None, choices: Sequence[Choice]) -> list[str]:
 
 
 def _selected(outline: Outline, ids: Collection[int]) -> list[TagUse]:
+    if not outline.plan.hidden.isdisjoint(ids):
+        raise ValidationError("A hidden tag is among them. Undo its hiding first.")
     if not (tags := visible_tags(outline.owner, ids)):
         raise ValidationError("Select one or more tags first.")
     return sorted(tags.values(), key=lambda tag: (-tag.count, tag.id))

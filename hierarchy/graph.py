@@ -6,9 +6,10 @@ long for that: each build of the site's tree stores its arrays, and each worker 
 
 import logging
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from zipfile import BadZipFile
 
 import numpy as np
@@ -70,16 +71,16 @@ def refresh() -> None:
             _loading.release()
 
 
-def keep(tree: Tree, folksonomy: "core.Folksonomy") -> None:
-    """Store what a tree of the site's was built from, in place of older arrays."""
+@contextmanager
+def replacing(tree: Tree, folksonomy: "core.Folksonomy") -> Iterator[None]:
+    """Store what a tree of the site's was built from. Older arrays go once the block has published it."""
     path = _path(_edition_of(tree))
-    path.parent.mkdir(exist_ok=True)
-    for old in path.parent.iterdir():
-        old.unlink(missing_ok=True)
+    path.parent.mkdir(mode=0o700, exist_ok=True)
     if tree.bookmarks > SMALL:
-        with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
-            np.savez(draft, **{name: getattr(folksonomy, name) for name in _ARRAYS})
-        Path(draft.name).replace(path)
+        np.savez(path, **{name: getattr(folksonomy, name) for name in _ARRAYS})
+    yield
+    for old in set(path.parent.iterdir()) - {path}:
+        old.unlink(missing_ok=True)
 
 
 def _edition_of(tree: Tree | None) -> str:

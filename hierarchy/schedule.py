@@ -1,8 +1,10 @@
 """When trees are built: the site's, and those of the people who use theirs."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from django.db import OperationalError
 from django.db.models import Exists, F, OuterRef, Q, Subquery
 from django.forms import model_to_dict
 from django.utils import timezone
@@ -52,11 +54,12 @@ def build_if_due() -> None:
 
 
 def note_visit(owner: User) -> None:
-    """Count someone as active. This writes once a day at most."""
+    """Count someone as active. This writes once a day at most, and a page can do without, on a full disk."""
     now = timezone.now()
     if not Reader.objects.filter(owner=owner, seen__gt=now - SEEN_EVERY).exists():
-        Reader.objects.update_or_create(owner=owner, defaults={"seen": now})
-        build_own_if_due(owner)
+        with suppress(OperationalError):
+            Reader.objects.update_or_create(owner=owner, defaults={"seen": now})
+            build_own_if_due(owner)
 
 
 def note_imports() -> None:

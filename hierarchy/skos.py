@@ -1,6 +1,7 @@
 """The tree as a SKOS concept scheme, in Turtle."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import quote
 
 import orjson
@@ -8,20 +9,27 @@ from django.urls import reverse
 
 from hierarchy.outline import Leaf, Node, Outline
 
+_PREFIX = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+
 
 def as_skos(outline: Outline | None, site: str) -> bytes:
     """Each node is a concept, named by its address on the `site`. A leaf's tags are further labels."""
-    return "\n".join(
-        ["@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n", *_subjects(outline, site)]
-    ).encode()
+    if outline is None:
+        return _PREFIX.encode()
+    return _turtle(outline, site) if outline.owner else _site_turtle(outline, site)
 
 
-def _subjects(outline: Outline | None, site: str) -> Iterator[str]:
+def _turtle(outline: Outline, site: str) -> bytes:
+    return "\n".join([_PREFIX, *_subjects(outline, site)]).encode()
+
+
+_site_turtle = lru_cache(maxsize=1)(_turtle)
+
+
+def _subjects(outline: Outline, site: str) -> Iterator[str]:
     def iri(path: str) -> str:
         return f"<{quote(site + path, safe=':/?=[]')}>"
 
-    if outline is None:
-        return
     scheme = iri(reverse("my-topics" if outline.owner else "front"))
     yield _subject(
         scheme,

@@ -13,10 +13,10 @@ _groups = lru_cache(maxsize=8)(spelling_groups)
 
 
 def own_spellings(owner: User) -> list[list[TagUse]]:
-    """Most used first, in a group and among the groups."""
+    """Each group leads with its most used. Those whose merging would change the most bookmarks come first."""
     rows = list(OwnTag.objects.filter(owner=owner).order_by("tag_id").values_list("tag_id", "name", "count"))
     groups = [
         sorted((TagUse(*rows[at]) for at in group), key=lambda tag: -tag.count)[:MOST_A_GROUP]
         for group in _groups(tuple([name for _, name, _ in rows]))
     ]
-    return sorted(groups, key=lambda group: -sum(tag.count for tag in group))
+    return sorted(groups, key=lambda group: -sum(tag.count for tag in group[1:]))

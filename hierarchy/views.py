@@ -40,9 +40,9 @@ def at_leaf(view: Callable[[HttpRequest, Outline, Leaf], HttpResponse]) -> Calla
 def front(request: HttpRequest) -> HttpResponse:
     outline, tally = site_outline(), Tally.load()
     site_tiles = tiles(outline.topics) if outline else []
-    building = tally.listed and (not outline or outline.tree.changes != tally.changes)
-    if request.user.is_authenticated and not site_tiles and not building:
+    if request.user.is_authenticated and not site_tiles:
         return redirect("my-topics")
+    building = tally.listed and (not outline or outline.tree.changes != tally.changes)
     context = {"outline": outline, "tiles": site_tiles, "tally": tally, "building": building}
     return render(request, "hierarchy/front.html", context)
 
@@ -60,7 +60,7 @@ def my_topics(request: MemberRequest) -> HttpResponse:
         "bookmarks": bookmarks,
         "building": building,
         "failed": building and schedule.own_build_failed(request.user),
-        "site_has_topics": Tally.load().listed > 0,
+        "site_has_topics": (site := site_outline()) and site.topics,
     }
     return render(request, "hierarchy/mine.html", context)
 

@@ -17,7 +17,7 @@ from folkweb.collection.navigation import go_back
 from folkweb.templating import counted
 from hierarchy.spellings import own_spellings
 
-PAGE, SPELLINGS = 120, 12
+PAGE, SPELLINGS = 120, 8
 
 
 def own_tags(request: MemberRequest) -> HttpResponse:

@@ -100,7 +100,7 @@ def test_a_moved_tag_stays_moved(curator):
     response = curator.send(source, action="move-tags", tag=tag.id, to=target.key)
     assert texts(response, "h1")[0].startswith(source.tags[1].name)
     assert tag.name not in curator.outline.topics[0].label
-    curator.undo()
+    curator.send(undo=select(response, ".notice button")[0].attributes["value"])
     assert curator.tree() == before
     curator.send(source, action="move-tags", tag=tag.id, to=target.key)
     for tree in curator.through_rebuilds():
@@ -124,6 +124,7 @@ def test_a_hidden_tag_stays_hidden_and_its_address_answers(curator):
     before, topic = curator.tree(), curator.outline.topics[0]
     tag = curator.outline.shown[topic.anchor]
     curator.send(action="hide", tag=tag.id)
+    assert texts(curator.send(action="hide", tag=tag.id), ".notice.error")
     assert (
         texts(curator.client.get(curator.page, {"q": tag.name}), ".tag-table label")[0]
         == f"{tag.name} hidden"

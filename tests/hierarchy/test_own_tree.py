@@ -78,7 +78,11 @@ def test_a_first_visit_has_the_tree_built_in_the_background(ann, as_ann):
 
 def test_the_map_says_what_to_do_when_there_is_none(ann, as_ann, monkeypatch):
     assert addresses(as_ann.get("/my-topics"), ".empty .primary") == ["/import"]
+    importing = Job.objects.create(key="import:1", state="running", options={"owner": "ann"})
+    assert texts(as_ann.get("/my-topics"), ".empty h2") == ["Your topics are being worked out"]
     bookmark(ann, "https://example.org/")
+    assert own_jobs() == []
+    importing.delete()
     assert len(own_jobs()) == 1
     work()
     assert texts(as_ann.get("/my-topics"), ".empty h2") == ["No topics yet"]
@@ -256,6 +260,28 @@ def test_the_list_makes_fixed_queries_and_stays_small_with_13000_tags(ann, as_an
         return counts
 
     assert measure(20) == measure(1300)
+
+
+def test_a_browsers_folders_give_a_usable_tree(tmp_path, ann, as_ann):
+    subjects = {"bread": ["Baking", "Loaves", "Ovens"], "python": ["Code", "Scripts", "Libraries"]}
+    subjects |= {"guitar": ["Music", "Chords", "Amps"], "hiking": ["Trails", "Boots", "Maps"]}
+    lines = ["<!DOCTYPE NETSCAPE-Bookmark-file-1><DL>"]
+    for word, folders in subjects.items():
+        for folder in folders:
+            links = (f'<DT><A HREF="https://{word}.example/{folder}/{n}">On {word} {n}</A>' for n in range(8))
+            lines += [f"<DT><H3>{folder}</H3><DL>", *links, "</DL>"]
+    (tmp_path / "bookmarks.html").write_text("\n".join([*lines, "</DL>"]))
+    command("import_bookmarks", tmp_path / "bookmarks.html", "--user=ann")
+    assert len(own_jobs()) == 1
+    work()
+    topics = [{tag.name for tag in topic.tags} for topic in outline_of(ann).topics]
+    assert all(any(topic <= set(folders) for folders in subjects.values()) for topic in topics)
+    assert sidebar(as_ann.get("/bookmarks"))[UNSORTED] == 0
+
+
+def test_the_untagged_view_leads_to_the_review(ann, as_ann):
+    bookmark(ann, "https://example.org/")
+    assert "/review" in addresses(as_ann.get("/bookmarks?q=!untagged"), "main a")
 
 
 def test_spellings_merge_with_one_click_and_undo(ann, bob, as_ann):
