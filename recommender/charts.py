@@ -91,7 +91,7 @@ def surfaces_of(trials: Sequence[tuning.Trial], chosen: tuning.Trial) -> list[He
     ]
     maps = []
     for surface in tuning.surfaces(trials):
-        values = surface.over(*grid)
+        values = surface.over(*grid).clip(0)
         shades = (values - values.min()) / (np.ptp(values) + 1e-12)
         cells = [
             (n * side, 100 - (k + 1) * side, side, round(shade, 2))

@@ -11,7 +11,7 @@ class SuggestionSettings(Singleton):
     threshold = models.FloatField(
         default=2,
         validators=[MinValueValidator(0), MaxValueValidator(100)],
-        help_text="Points of F1. A drop of more than this, and of three standard errors, starts a rebuild.",
+        help_text="Points of F1. A drop of more than this, and more than noise explains, starts a rebuild.",
     )
     window = models.PositiveIntegerField(
         default=1000,

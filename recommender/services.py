@@ -24,18 +24,13 @@ def suggest(
 
     What is offered before any tag is chosen is noted, and scored when the post follows.
     """
+    url = url.strip()
     try:
-        url = url.strip()
-        try:
-            link = link_of(url)
-        except BadURLError:
-            url, link = "", Link(0, "")  # The title may still say something.
-        page = Page(user.pk, time.time(), url, link.id, link.host, title, description)
-        chosen = [key for key in map(tag_key, tags) if key]
-        suggestions = suggest_for(page, chosen)
-    except Exception:
-        logger.exception("Suggesting tags failed")
-        return []
+        link = link_of(url)
+    except (BadURLError, UnicodeError):
+        url, link = "", Link(0, "")  # The title may still say something.
+    chosen = [key for key in map(tag_key, tags) if key]
+    suggestions = suggest_for(Page(user.pk, time.time(), url, link.id, link.host, title, description), chosen)
     if url and suggestions and not chosen:
         try:
             scoring.note_offer(user.pk, link.id, [tag_key(each.tag) for each in suggestions])
@@ -45,11 +40,16 @@ def suggest(
 
 
 def suggest_for(page: Page, chosen: Sequence[str] = ()) -> list[Suggestion]:
+    """The same without the note."""
     from recommender import files, memory  # Only a process that suggests needs NumPy.
     from recommender.core.model import Model
 
-    found = (files.model() or Model()).suggest(memory.history_for(page), page, chosen)
-    names = _spellings(page.user, [each.tag for each in found])
+    try:
+        found = (files.model() or Model()).suggest(memory.history_for(page), page, chosen)
+        names = _spellings(page.user, [each.tag for each in found])
+    except Exception:
+        logger.exception("Suggesting tags failed")
+        return []
     return [Suggestion(names.get(key) or key, round(score, 4), reason) for key, score, reason in found]
 
 

@@ -16,7 +16,7 @@ _FOR_BEING_IN_THE_TITLE = np.array([0.06, 0.2, 0.4])
 
 
 class Candidates:
-    """tags, guess, standing, phrase: (candidates,), best guess first.
+    """tags, names, guess, standing, phrase: (candidates,), best guess first.
 
     `phrase` is the number of the page's phrase that the tag matches, or -1.
     column, entry: each use of a candidate by a recalled entry. counts: (keys, candidates).
@@ -26,8 +26,8 @@ class Candidates:
         self.around = around = Neighbours(history, page, chosen)
         seen = around.seen
         words = [as_tag(phrase.text) for phrase in around.phrases if could_be_a_tag(phrase)]
-        self._words = {code_of(word): word for word in words}
-        every = np.concatenate([seen.tags, np.fromiter(self._words, np.int64)])
+        new = {code_of(word): word for word in words}
+        every = np.concatenate([seen.tags, np.fromiter(new, np.int64)])
         tags, column = np.unique(every, return_inverse=True)
         column, forms = column[: len(seen.tags)], tags >> FORM_SHIFT
         standing = np.full(len(tags), NEW)
@@ -66,6 +66,8 @@ class Candidates:
         keys = tag_keys(self.tags >> FORM_SHIFT)
         self.uses = history.count(np.concatenate([keys, keys ^ own(page.user)])).reshape(2, len(kept))
         self._prefer_old_own_tags(keys ^ own(page.user))
+        stored = zip(self.tags.tolist(), history.names(self.tags), strict=True)
+        self.names = [new.get(code, name) for code, name in stored]
 
     def __len__(self) -> int:
         return len(self.tags)
@@ -73,9 +75,6 @@ class Candidates:
     def vote(self, weights: Floats) -> Floats:
         """For each candidate, the sum of the weights of the entries that use it."""
         return np.bincount(self.column, weights[self.entry], len(self)).astype(np.float64, copy=False)
-
-    def name(self, code: int) -> str:
-        return self._words.get(code) or self.around.history.name(code)
 
     def _prefer_old_own_tags(self, keys: Integers) -> None:
         """Swap in my own variant of a tag where I used it too long ago for it to have been recalled."""

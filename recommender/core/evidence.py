@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from recommender.core.candidates import KNOWN, OWN, Candidates
 from recommender.core.history import Floats, Integers
 from recommender.core.neighbours import HOST, LINK, MINE, MY_HOST, MY_LINK, PUBLIC, TAG, shares
-from recommender.core.text import FORM_SHIFT, STEM_SHIFT, Place
+from recommender.core.text import FORM_SHIFT, STEM_SHIFT, Place, words_of_tag
 
 _HOUR, _NEVER = 3600, 1e9
 _PLACES = np.array([place.value for place in Place])[:, None]
@@ -61,6 +61,7 @@ def evidence_for(found: Candidates) -> Evidence:
     near = _nearest(sheet, found)
     worded = _words(sheet, found, rates, base)
     _company(sheet, found, rates)
+    _spelling(sheet, found)
     _feedback(sheet, found, 2 * rates[LINK] + near + 0.5 * (worded + rates[MY_HOST]))
     return Evidence(found.tags, found.guess, sheet.table(), found.around.forms)
 
@@ -153,6 +154,26 @@ def _company(sheet: _Sheet, found: Candidates, rates: Floats) -> None:
     sheet.shares += [*(with_text * taken.sum(2, keepdims=True)).sum(1)]
     sheet.shares += [*with_chosen.max(1, initial=0), *(with_chosen.sum(1) / max(len(around.chosen), 1))]
     sheet.page += [*(taken.sum((1, 2)) / (is_phrase.sum() + 1)), np.log1p(len(around.chosen))]
+
+
+def _spelling(sheet: _Sheet, found: Candidates) -> None:
+    """Looser ways of being in the text: inside a longer word, by the first letters, or word by word."""
+    page = found.around.page
+    title, address = page.title[:500].casefold(), page.url[:500].casefold()
+    words = {each.text for each in found.around.phrases if each.places < Place.PAIR.value}
+    starts = {word[:length] for word in words for length in (5, 7)}
+    rows = []
+    for name in found.names:
+        parts = words_of_tag(name) or (name,)
+        joined = "".join(parts)
+        inside = len(joined) > 2 and joined in title, len(joined) > 2 and joined in address
+        present = len(words.intersection(parts)) / len(parts)
+        rows.append(
+            (*inside, joined[:5] in starts, joined[:7] in starts, present, len(parts) > 1, len(joined))
+        )
+    *plain, letters = np.array(rows, np.float64).T
+    sheet.plain += plain
+    sheet.counts.append(letters)
 
 
 def _feedback(sheet: _Sheet, found: Candidates, likely: Floats) -> None:

@@ -226,16 +226,17 @@ class History:
             held |= part.ids.searchsorted(ids, "right") > part.ids.searchsorted(ids)
         return held
 
-    def name(self, code: int) -> str:
-        """The key of a tag, or nothing if no segment holds it."""
-        for part in self.parts:
-            segment = part.segment
-            row = segment.vocabulary.searchsorted(code)
-            if row < len(segment.vocabulary) and segment.vocabulary[row] == code:
-                return (
-                    segment.names[segment.name_starts[row] : segment.name_starts[row + 1]].tobytes().decode()
-                )
-        return ""
+    def names(self, codes: Integers) -> list[str]:
+        """The keys of these tags; an empty one where no segment holds the tag."""
+        names = [""] * len(codes)
+        for segment in (part.segment for part in self.parts if len(part.segment.vocabulary)):
+            rows = segment.vocabulary.searchsorted(codes) % len(segment.vocabulary)
+            places = (segment.vocabulary[rows] == codes).nonzero()[0]
+            starts, stops = segment.name_starts[[rows[places], rows[places] + 1]].tolist()
+            text = segment.names.data
+            for place, start, stop in zip(places.tolist(), starts, stops, strict=True):
+                names[place] = str(text[start:stop], "utf-8")
+        return names
 
 
 def places_in_runs(lengths: Integers) -> Integers:

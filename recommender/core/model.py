@@ -17,7 +17,7 @@ from recommender.core.posts import SUGGESTED, Page, Post, Suggestion
 from recommender.core.ranker import Ranker
 from recommender.core.reasons import reason_for
 
-LAYOUT = 1  # Changes with the features, since a stored ranker fits only those that it was fitted on.
+LAYOUT = 2  # Changes with the features, since a stored ranker fits only those that it was fitted on.
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Model:
         found = Candidates(history, page, chosen)
         columns, scores = self.rank(evidence_for(found))
         return [
-            Suggestion(found.name(int(found.tags[column])), score, reason_for(found, column))
+            Suggestion(found.names[column], score, reason_for(found, column))
             for column, score in zip(columns.tolist(), scores.tolist(), strict=True)
         ]
 

@@ -53,7 +53,7 @@ class Monitor:
     threshold: float = 0.02
     window: int = 1000
     interval: float = math.inf
-    errors: float = 3
+    errors: float = 3.5  # Three would do for one look, but the monitor looks again and again.
 
     def paced(self, *, scored: int, age: float) -> Self:
         """On a quiet site the window shrinks to a year's posts.

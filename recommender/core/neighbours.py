@@ -18,7 +18,7 @@ _PAGE_LIMITS = [200, 150, 100, 40, 300, 0, 50, 20]
 _PAGE_TRUST = [0.05, 1.5, 0.3, 0.2, 0.2, 0, 0.6, 0.3]
 # Then come four kinds of key for each phrase and chosen tag: posts with it in their text, or as a tag.
 WORD, MY_WORD, TAG, MY_TAG = range(4)
-_PHRASE_LIMITS = [120, 60, 20, 20]
+_PHRASE_LIMITS = [300, 80, 20, 20]
 _PHRASE_TRUST = [0.06, 0.06, 0.04, 0.06]
 _CHOSEN_LIMITS = [0, 0, 100, 100]
 _MOST_CHOSEN = 8

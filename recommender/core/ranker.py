@@ -14,7 +14,9 @@ from recommender.core.clocks import Clock
 Singles = NDArray[np.float32]
 
 HIDDEN = (64, 32)
-EPOCHS, LEAST_STEPS, BATCH = 5, 150, 32
+BATCH = 32
+# Many examples need few passes; few examples bear only so many before they are learnt by heart.
+EPOCHS, EXTRA_STEPS, MOST_EPOCHS = 2.5, 150, 16
 RATE, DECAY = 4e-3, 0.5
 _SECONDS_A_STEP = 1.2e-3
 
@@ -42,7 +44,7 @@ class Ranker:
 
 
 def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
-    """AdamW on the sum of two losses: logistic, which calibrates, and softmax over each post, which ranks.
+    """AdamW on the logistic loss.
 
     The rate falls to zero at the last step or at the deadline, whichever is nearer.
     """
@@ -60,7 +62,8 @@ def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
     layers[-1] *= 0.3
     layers[-1][-1] = -3
     moments = [np.zeros((2, *layer.shape), np.float32) for layer in layers]
-    steps, start = max(EPOCHS * posts // BATCH, LEAST_STEPS), clock.now()
+    steps = math.ceil(min(EPOCHS * posts / BATCH + EXTRA_STEPS, MOST_EPOCHS * posts / BATCH))
+    start = clock.now()
     order = np.concatenate([random.permutation(posts) for _ in range(steps * BATCH // posts + 1)])
     for step in range(1, steps + 1):
         done = max(step / steps, (clock.now() - start) / max(deadline - start, 1e-9))
@@ -85,10 +88,8 @@ def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
 def slopes(layers: Sequence[Singles], inputs: Singles, batch: Examples) -> list[Singles]:
     """The gradient of the batch's loss for each layer."""
     *values, output = _forward(layers, inputs)
-    logits = output.reshape(batch.real.shape).clip(-30, 30)
-    odds = np.exp(logits) * batch.real
-    softmax = odds / odds.sum(1, keepdims=True) * batch.taken.sum(1, keepdims=True, dtype=np.float32)
-    error = (odds / (1 + odds) + softmax - batch.taken - batch.taken) * batch.worth[:, None] / len(logits)
+    chances = _logistic(output.reshape(batch.real.shape))
+    error = (chances - batch.taken) * batch.real * batch.worth[:, None] / len(chances)
     error, found = error.reshape(-1, 1), []
     for depth in reversed(range(len(layers))):
         found.append(np.vstack([values[depth].T @ error, error.sum(0)]))

@@ -60,10 +60,10 @@ class Replay:
         model, corpus = self.model or Model(), self.corpus
         if self.recipe.paper:
             codes = model.clusters.suggest(corpus.contents(number))
-            return list(map(History.before(corpus.segment, number).name, codes.tolist()))
+            return History.before(corpus.segment, number).names(codes)
         found = corpus.candidates(number)
         best, _ = model.rank(corpus.evidence(number))
-        return list(map(found.name, found.tags[best].tolist()))
+        return [found.names[column] for column in best.tolist()]
 
     def _check(self, end: int) -> None:
         scored, now = len(self.scores), self.times[-1]

@@ -64,7 +64,7 @@ def form_of(joined: str) -> int:
 @lru_cache(maxsize=1 << 16)
 def code_of(key: str) -> int:
     """The code of the tag with this key. A leading dot counts, as it makes a tag private."""
-    form = form_of("." * key.startswith(".") + "".join(_words(key)) or key)
+    form = form_of("." * key.startswith(".") + "".join(words_of_tag(key)) or key)
     return form << FORM_SHIFT | digest(key, FORM_SHIFT)
 
 
@@ -99,6 +99,11 @@ def could_be_a_tag(phrase: Phrase) -> bool:
     """Whether to consider a phrase that nobody has used as a tag."""
     single = phrase.places < Place.PAIR.value
     return single and len(phrase.text) > 1 and phrase.text not in _FILLERS and not phrase.text.isdecimal()
+
+
+@lru_cache(maxsize=1 << 16)
+def words_of_tag(key: str) -> tuple[str, ...]:
+    return tuple(_words(key))
 
 
 def as_tag(word: str) -> str:
