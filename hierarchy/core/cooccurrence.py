@@ -64,6 +64,14 @@ class Usage:
         names = [self.names[tag] for tag in tags.tolist()] if self.names else []
         return type(self)(self.tagged[tags], self.users, self.resources, self.sizes, self.ids[tags], names)
 
+    def around(self, tags: Index) -> Self:
+        """The same tags, with just the posts of the resources that have one of these."""
+        is_near = np.zeros(self.resources.max() + 1, np.bool_)
+        is_near[self.resources[self.tagged[tags].indices]] = True
+        posts = np.flatnonzero(is_near[self.resources])
+        kept = self.tagged[:, posts], self.users[posts], self.resources[posts], self.sizes[posts]
+        return type(self)(*kept, self.ids, self.names)
+
     def merged(self, groups: Index, leaders: Index) -> Self:
         """The same posts with one tag for each of the groups (tags,), named after its leader (groups,)."""
         tagged = (membership(groups).T.tocsr().astype(np.int32) @ self.tagged).sign()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hierarchy.core.cooccurrence import MAX_POST_TAGS, Index, Sparse, Usage, between, without_diagonal
+from hierarchy.core.cooccurrence import MAX_POST_TAGS, Index, Sparse, Usage, Vector, between, without_diagonal
 from hierarchy.core.grouping import (
     MAX_SPELLINGS,
     Graph,
@@ -14,28 +14,38 @@ from hierarchy.core.grouping import (
     find_leaves,
     find_topics,
 )
-from hierarchy.core.labels import LEAST_SUBJECT, name_groups, subject_scores, voices
-from hierarchy.core.layout import Layout, Sizes
+from hierarchy.core.labels import LEAST_SUBJECT, RENAMING, Namer, is_personal, subject_scores, voices
+from hierarchy.core.layout import Layout, Sizes, children
+from hierarchy.core.levels import Tree
 from hierarchy.core.likeness import contexts, embed, tag_graph
-from hierarchy.core.spelling import word_groups
+from hierarchy.core.past import Level, Past, steady_order
+from hierarchy.core.spelling import word_numbers
+from hierarchy.core.titles import Titles
 
 _MOST_LEAVES = 300
 _MOST_TAGS_PER_LEAF = 25
 _WORDS_PER_LEAF = 10
+# The merit that a descriptor's name needs, relative to the name of the median topic.
+_LEAST_MERIT = 0.04
 
 
 def default_layout(
-    usage: Usage, sizes: Sizes, rng: np.random.Generator, progress: Callable[[str], None]
+    usage: Usage,
+    sizes: Sizes,
+    previous: Tree,
+    titles: Titles | None,
+    rng: np.random.Generator,
+    progress: Callable[[str], None],
 ) -> Layout | None:
     """Group and name words, each of which stands for all its spellings. None when no tag is used enough."""
     usage = usage.only(_common_tags(usage, sizes))
     if not len(usage.ids):
         return None
-    tag_weights = tag_graph(usage)
+    tag_weights = tag_graph(usage, titles)
     word_of = _words(usage, tag_weights)
-    by_voices = np.lexsort((-voices(usage), usage.people == 1))
-    spelling = by_voices[np.unique(word_of[by_voices], return_index=True)[1]]
+    spelling = _spellings(usage, word_of, Past.of(previous, usage.ids).leaves)
     words = usage.merged(word_of, spelling)
+    past = Past.of(previous, words.ids)
 
     progress("Grouping tags")
     weights = between(tag_weights, word_of)
@@ -48,23 +58,44 @@ def default_layout(
     )
     leaves = max(topics, min(leaves, len(graph) // 2))
     least_leaves = 3 if sizes.leaves is None and leaves >= 3 * topics else 1
+    spare_leaves = 3 if sizes.leaves is None and leaves < _MOST_LEAVES else 0
     drafts = draft_leaves(graph, leaves, topics, rng)
-    subject = subject_scores(words, to_others, drafts)
-    topic_of = find_topics(graph, drafts, subject, topics, rng)
-    leaf_of = find_leaves(graph, topic_of, drafts, leaves, least_leaves, rng)
+    echoes = titles.echoes(words) if titles and words.names else np.zeros(len(graph))
+    subject = subject_scores(words, to_others, drafts, echoes)
+    shared_subject = subject * np.where(is_personal(words), 0.1, 1)
+    # A broad subject scores lower than a narrow one, yet makes the better name.
+    merit = voices(words) * np.interp(
+        subject, [0, 0.5 * LEAST_SUBJECT, LEAST_SUBJECT, 0.5], [0, 0.05, 0.4, 1]
+    )
+
+    topic_of = find_topics(graph, drafts, shared_subject, merit, topics, past.topics.groups, rng)
+    leaf_of = find_leaves(
+        graph, topic_of, drafts, leaves, least_leaves, spare_leaves, past.leaves.groups, rng
+    )
     topic_of_leaf = _parents(leaf_of, topic_of)
-    descriptor_of = find_descriptors(graph.merged(leaf_of), topic_of_leaf, rng)
+    is_fit = (subject >= LEAST_SUBJECT) & (
+        merit >= _LEAST_MERIT * np.median([merit[at].max() for at in children(topic_of)])
+    )
+    descriptor_of = find_descriptors(
+        graph.merged(leaf_of),
+        topic_of_leaf,
+        np.bincount(leaf_of, is_fit) > 0,
+        past.descriptors.inherited(leaf_of, uses),
+        rng,
+    )
 
     progress("Naming topics")
-    # A broad subject scores lower than a narrow one, yet makes the better name.
-    merit = voices(words) * np.where(subject >= LEAST_SUBJECT, np.minimum(1, 2 * subject), subject / 2)
+    namer = Namer(to_others, graph.vectors, merit, words.names)
 
-    def names(groups: Index, least_subject: float) -> list[list[int]]:
-        ranked = name_groups(groups, to_others, merit, subject >= least_subject, words.names)
-        return [spelling[group].tolist() for group in ranked]
+    def names(groups: Index, subject: Vector, level: Level) -> list[list[int]]:
+        return [
+            spelling[group].tolist() for group in namer.rank(groups, subject, level.ranks_in(groups, uses))
+        ]
 
+    places = past.leaves.ranks_in(leaf_of, uses)
+    order = np.concatenate([steady_order(members, merit, places, RENAMING) for members in children(leaf_of)])
     # A leaf's title should not be one word three times, so the other spellings come last.
-    importance = np.lexsort((-merit[word_of], spelling[word_of] != np.arange(len(word_of))))
+    importance = np.lexsort((np.argsort(order)[word_of], spelling[word_of] != np.arange(len(word_of))))
     return Layout(
         usage,
         tag_weights,
@@ -72,8 +103,8 @@ def default_layout(
         leaf_of[word_of],
         descriptor_of,
         _parents(descriptor_of, topic_of_leaf),
-        descriptor_names=names(descriptor_of[leaf_of], 0),
-        topic_names=names(topic_of, LEAST_SUBJECT),
+        descriptor_names=names(descriptor_of[leaf_of], subject, past.descriptors),
+        topic_names=names(topic_of, shared_subject, past.topics),
     )
 
 
@@ -98,9 +129,17 @@ def _words(usage: Usage, weights: Sparse) -> Index:
         is_known = min(usage.people[first], usage.people[second]) >= 20
         return bool(is_known and rows[[first]].multiply(rows[[second]]).sum() < 0.02)
 
-    groups = word_groups(usage.names, unrelated)
-    words = [group[at : at + MAX_SPELLINGS] for group in groups for at in range(0, len(group), MAX_SPELLINGS)]
-    return np.repeat(np.arange(len(words)), list(map(len, words)))[np.argsort(np.concatenate(words))]
+    words = np.array(word_numbers(usage.names, unrelated))
+    order = np.argsort(words, kind="stable")
+    place = np.arange(len(words)) - np.searchsorted(words[order], words[order])
+    words[order] = np.cumsum(place % MAX_SPELLINGS == 0) - 1
+    return words
+
+
+def _spellings(usage: Usage, word_of: Index, leaves: Level) -> Index:
+    """(words,) the tag that stands for each word: the one that did before, or else that most people use."""
+    order = np.lexsort((-voices(usage), usage.people == 1, leaves.ranks))
+    return order[np.unique(word_of[order], return_index=True)[1]]
 
 
 def _parents(groups: Index, parent_of_member: Index) -> Index:

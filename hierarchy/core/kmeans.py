@@ -23,7 +23,7 @@ def cosine_kmeans(vectors: "Matrix | Sparse", starts: Index, weights: Vector | N
         nearest = np.round(vectors @ normalize(centres).T, 12).argmax(axis=1)
         if np.array_equal(nearest, clusters):
             break
-        clusters = renumber(nearest)
+        clusters = np.unique(nearest, return_inverse=True)[1]
         centres = centroids(vectors, clusters, weights)
     return clusters
 
@@ -47,8 +47,9 @@ def centroids(vectors: "Matrix | Sparse", clusters: Index, weights: Vector | Non
 
 
 def renumber(groups: Index) -> Index:
-    """The same groups in the same order, numbered from 0 without gaps."""
-    return np.unique(groups, return_inverse=True)[1]
+    """The same groups, numbered from 0 without gaps as they first occur: equal splits become equal arrays."""
+    _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[numbers]
 
 
 def _dense(matrix: object) -> Matrix:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from hierarchy.core.cooccurrence import Index, Sparse, Usage
 
 MAX_NAMES = 8
@@ -34,3 +36,10 @@ class Layout:
     topic_of: Index
     descriptor_names: list[list[int]]
     topic_names: list[list[int]]
+
+
+def children(parent_of: Index, order: Index | None = None) -> list[Index]:
+    """Each parent's children: those in `order`, in that order, or else all."""
+    order = np.arange(len(parent_of)) if order is None else order
+    parents = parent_of[order]
+    return [order[parents == parent] for parent in range(parent_of.max() + 1)]

@@ -1,38 +1,59 @@
 """How alike tags are: a graph that leaves no tag alone if it can help it, and a vector for each tag."""
 
+from collections.abc import Callable
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from hierarchy.core.cooccurrence import Matrix, Sparse, Usage, Vector, damp, largest, membership
+from hierarchy.core.cooccurrence import Index, Matrix, Sparse, Usage, Vector, damp, largest, membership
+from hierarchy.core.titles import Titles
 
 _DIMENSIONS = 128
 _GUESSED_LINKS = 12
 _TAGS_AT_ONCE = 500
 _MOST_LINKS = 600_000
+# A tag should have links of its use to this power. Likeness that sums to less than _FAINT is mostly chance.
+_ENOUGH_POWER = 0.75
+_FAINT = 0.02
 
 
-def tag_graph(usage: Usage) -> Sparse:
+def tag_graph(usage: Usage, titles: Titles | None) -> Sparse:
     """(tags, tags) symmetric weights: the damped number of posts that have both tags.
 
     A tag that never shares a post gets weak links to the tags most like it in their resources or,
-    counting for less, their people.
+    counting for less, their people. One that shares few posts for its use makes up the lack with links to
+    the tags whose titles are most like its own.
     """
     weights = _strongest(usage.pairs(damp))
-    lonely = np.flatnonzero(np.diff(weights.indptr) == 0)
-    if not len(lonely):
-        return weights
-    sources = [(usage.by_resource, 0.5), (usage.by_user, 0.005)]
-    for start in range(0, len(lonely), _TAGS_AT_ONCE):
-        tags = lonely[start : start + _TAGS_AT_ONCE]
-        likeness = np.sum([share * _cosines(counts, counts[tags]) for counts, share in sources], axis=0)
+    degrees: Vector = weights.sum(axis=1)
+    sources = [(usage.by_resource, 0.5), (usage.by_user, 0.005)] if not degrees.all() else []
+    guessed = _nearest(
+        degrees == 0,
+        lambda tags: np.sum([share * _cosines(counts, counts[tags]) for counts, share in sources], axis=0),
+    )
+    if titles:
+        lack = (usage.uses**_ENOUGH_POWER - degrees).clip(min=0)
+        texts = titles.vectors(usage)
+        alike = _nearest(lack > 0, lambda tags: (texts @ texts[tags].T).toarray().T ** 2)
+        guessed = guessed + csr_array(diags_array(lack / (alike.sum(axis=1) + _FAINT)) @ alike)
+    return csr_array(weights + guessed + guessed.T)
+
+
+def _nearest(is_wanted: NDArray[np.bool_], likeness_of: Callable[[Index], Matrix]) -> Sparse:
+    """(tags, tags) for each wanted tag its likeness to the few others that are most like it."""
+    wanted = np.flatnonzero(is_wanted)
+    nearest: Sparse = csr_array((len(is_wanted), len(is_wanted)))
+    for start in range(0, len(wanted), _TAGS_AT_ONCE):
+        tags = wanted[start : start + _TAGS_AT_ONCE]
+        likeness = likeness_of(tags)
         likeness[np.arange(len(tags)), tags] = 0
         weakest = np.argsort(-likeness, axis=1, kind="stable")[:, _GUESSED_LINKS:]
         np.put_along_axis(likeness, weakest, 0, axis=1)
-        guessed = membership(tags, len(usage.ids)).T @ csr_array(likeness)
-        weights = csr_array(weights + guessed + guessed.T)
-    return weights
+        nearest = nearest + membership(tags, len(is_wanted)).T.tocsr() @ csr_array(likeness)
+    return nearest
 
 
 def contexts(weights: Sparse) -> Sparse:

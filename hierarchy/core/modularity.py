@@ -1,6 +1,6 @@
 """Improving a split of a graph by moving one node at a time, within bounds on the size of each group."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,6 +13,8 @@ HARD = 1000
 _MAX_SETTLING_SWEEPS = 50
 # Modularity is at most 1, so at this price no gain pays for the smallest breach of a bound.
 _PROHIBITIVE = 1e10
+
+_Sweep = Callable[[float, float | Vector], int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +55,11 @@ class Goal:
         """Higher for a better split (nodes,): minus its breach of the bounds, then its modularity."""
         totals = np.asarray(membership(groups).T @ self.loads)
         breach = np.abs(totals - totals.clip(*self.limits.T)).sum(axis=0) @ (self.units * self.priorities)
+        inside = self.shares.data[
+            np.repeat(groups, np.diff(self.shares.indptr)) == groups[self.shares.indices]
+        ]
         chance = np.square(np.bincount(groups, self.degrees)).sum()
-        return -float(breach), float(between(self.shares, groups).trace() - self.resolution * chance)
+        return -round(float(breach), 12), round(float(inside.sum() - self.resolution * chance), 12)
 
     def refine(self, groups: Index, rng: np.random.Generator, *, heat: float, sweeps: int = 40) -> Index:
         """A better split by simulated annealing, starting from `groups` (nodes,). No group runs empty.
@@ -64,6 +69,30 @@ class Goal:
         move, and ends so high that no gain pays it.
         """
         groups = groups.astype(np.int64)
+        sweep = self._sweeper(groups, rng)
+        for cooling, price in np.geomspace((1, 0.05), (0.03, 0.5), sweeps):
+            sweep(heat * cooling, price)
+        self._enforce(sweep)
+        return groups
+
+    def settle(self, groups: Index, hold: Vector) -> Index:
+        """The split (nodes,) after the moves that a bound needs, or that gain more than `hold` (nodes,)."""
+        groups = groups.astype(np.int64)
+        self._enforce(self._sweeper(groups, None, hold), gently=self.value(groups)[0] < 0)
+        return groups
+
+    def _enforce(self, sweep: _Sweep, *, gently: bool = True) -> None:
+        for price in np.geomspace(1, 1000, 10) if gently else ():
+            sweep(0, price)
+        for _ in range(_MAX_SETTLING_SWEEPS):
+            if not sweep(0, _PROHIBITIVE * self.priorities):
+                break
+
+    def _sweeper(self, groups: Index, rng: np.random.Generator | None, hold: Vector | float = 0) -> _Sweep:
+        """A function of temperature and prices that moves nodes within `groups`, and counts the moves.
+
+        Without `rng` the last node goes first: nodes come by falling use, so light ones make room for heavy.
+        """
         members = membership(groups)
         nodes, count = members.shape
         shares = self.shares
@@ -73,27 +102,18 @@ class Goal:
             shares.data,
             shares.diagonal(),
         )
-        sums = (
-            np.bincount(groups),
-            members.T @ self.degrees,
-            (shares @ members).toarray(),
-            members.T @ self.loads,
-        )
+        links = (shares @ members).toarray()
+        links[np.arange(nodes), groups] += hold
+        sums = np.bincount(groups), members.T @ self.degrees, links, members.T @ self.loads
         scales = np.sqrt(self.degrees / nodes)
 
         def sweep(temperature: float, prices: float | Vector) -> int:
             rules = self.loads, self.limits, prices * self.units, self.resolution
-            chance = rng.permutation(nodes), temperature * rng.gumbel(size=nodes + count), scales
-            return int(_sweep(*graph, self.degrees, groups, *sums, *rules, *chance))
+            order = rng.permutation(nodes) if rng else np.arange(nodes)[::-1].copy()
+            noise = temperature * rng.gumbel(size=nodes + count) if rng else np.zeros(nodes + count)
+            return int(_sweep(*graph, self.degrees, groups, *sums, *rules, order, noise, scales))
 
-        for cooling, price in np.geomspace((1, 0.05), (0.03, 0.5), sweeps):
-            sweep(heat * cooling, price)
-        for price in np.geomspace(1, 1000, 10):
-            sweep(0, price)
-        for _ in range(_MAX_SETTLING_SWEEPS):
-            if not sweep(0, _PROHIBITIVE * self.priorities):
-                break
-        return groups
+        return sweep
 
 
 @njit(nogil=True, cache=True)  # type: ignore[untyped-decorator]

@@ -38,19 +38,23 @@ def spelling_groups(names: Sequence[str]) -> list[list[int]]:
     `market` and `marketing` stay apart.
     """
     keys = _Keys(names)
-    return [group for group in _join(len(names), [*keys.same, *keys.plurals()]) if len(group) > 1]
+    return _join(keys.same + keys.plurals())
 
 
-def word_groups(
+def word_numbers(
     names: Sequence[str], unrelated: Callable[[int, int], bool] = lambda first, second: False
-) -> list[list[int]]:
-    """All indexes of names, grouped by word. This is looser than `spelling_groups`: -ing forms join too.
+) -> list[int]:
+    """For each name a number that its spellings share, counted from 0 as they first occur.
 
+    This is looser than `spelling_groups`: -ing forms join too.
     unrelated: says of two indexes that an ending changes the meaning, as it does in `new` and `news`.
     """
     keys = _Keys(names)
     forms = [pair for pair in (*keys.plurals(), *keys.english("ing")) if not unrelated(*pair)]
-    return _join(len(names), keys.same + forms)
+    groups = _join(keys.same + forms)
+    first = {index: group[0] for group in groups for index in group}
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(first.get(index, index), len(numbers)) for index in range(len(names))]
 
 
 def parts(name: str) -> list[str]:
@@ -131,16 +135,15 @@ class _Keys:
                     yield (one, other), (self.first[stem + one], self.first[stem + other])
 
 
-def _join(count: int, pairs: Iterable[Pair]) -> list[list[int]]:
-    """The numbers below `count` in the groups that the pairs connect, all ascending."""
-    groups = [[index] for index in range(count)]
-    for first, second in pairs:
-        smaller, larger = sorted((groups[first], groups[second]), key=len)
+def _join(pairs: Iterable[Pair]) -> list[list[int]]:
+    """The groups that the pairs connect, all ascending."""
+    groups: dict[int, list[int]] = {}
+    for pair in pairs:
+        smaller, larger = sorted((groups.setdefault(index, [index]) for index in pair), key=len)
         if smaller is not larger:
             larger += smaller
-            for index in smaller:
-                groups[index] = larger
-    return sorted(sorted(group) for index, group in enumerate(groups) if group[0] == index)
+            groups.update(dict.fromkeys(smaller, larger))
+    return sorted(sorted(group) for index, group in groups.items() if group[0] == index)
 
 
 def _key(name: str) -> str:

@@ -9,12 +9,17 @@ from threadpoolctl import threadpool_limits
 from hierarchy.core.cooccurrence import Index, Sparse, Usage, Vector, between
 from hierarchy.core.default import default_layout
 from hierarchy.core.folksonomy import Folksonomy
-from hierarchy.core.layout import Layout, Sizes
+from hierarchy.core.layout import Layout, Sizes, children
 from hierarchy.core.levels import Descriptor, Leaf, Topic, Tree
 from hierarchy.core.paper import paper_layout
+from hierarchy.core.past import NOWHERE, Level, Past, steady_order
+from hierarchy.core.rare import attach
+from hierarchy.core.titles import Titles
 
 METHODS = ("default", "paper")
 MAX_NEIGHBOURS = 6
+# A group keeps its place until a later one has this many times its use.
+_OVERTAKING = 1.5
 
 
 def build_tree(
@@ -52,33 +57,56 @@ def build_tree(
     usage = Usage.of(folksonomy)
     rng = np.random.default_rng(seed)
     sizes = Sizes(min(topics, math.isqrt(len(usage.users))), leaves, min_count)
+    titles = Titles.of(texts, folksonomy.resource_ids) if texts else None
+    if previous is None or method == "paper":
+        previous = Tree(())
     # Threads would change the order of floating-point sums, and with it the tree.
     with threadpool_limits(1):
         layout = paper_layout(usage, sizes, rng, report) if method == "paper" else None
         # The paper's method has nothing to cluster on a site without frequent pairs.
-        layout = layout or default_layout(usage, sizes, rng, report)
-    return _assemble(layout) if layout else Tree(())
+        layout = layout or default_layout(usage, sizes, previous, titles, rng, report)
+        if layout is None:
+            return Tree(())
+        return _assemble(layout, _rare_tags(usage, layout, titles), Past.of(previous, layout.usage.ids))
 
 
-def _assemble(layout: Layout) -> Tree:
-    """Sort each level by use, link related leaves, and turn rows into the caller's ids."""
+def _rare_tags(usage: Usage, layout: Layout, titles: Titles | None) -> list[list[int]]:
+    """For each leaf the ids of the tags outside the layout that are nearest to it, most used first."""
+    by_id = np.argsort(usage.ids)
+    leaf_of = np.full(len(usage.ids), NOWHERE)
+    leaf_of[by_id[np.searchsorted(usage.ids, layout.usage.ids, sorter=by_id)]] = layout.leaf_of
+    rare = np.flatnonzero(leaf_of == NOWHERE)
+    return [usage.ids[tags].tolist() for tags in children(attach(usage, leaf_of, titles), rare)]
+
+
+def _assemble(layout: Layout, rare_tags: list[list[int]], past: Past) -> Tree:
+    """Sort each level, link related leaves, and turn rows into the caller's ids."""
 
     def ids(tags: Iterable[int]) -> tuple[int, ...]:
         return tuple(int(layout.usage.ids[tag]) for tag in tags)
 
-    leaf_uses = np.bincount(layout.leaf_of, layout.usage.uses)
-    descriptor_uses = np.bincount(layout.descriptor_of, leaf_uses)
-    topic_uses = np.bincount(layout.topic_of, descriptor_uses)
-    leaf_order, descriptor_order, topic_order = (
-        np.argsort(-uses, kind="stable") for uses in (leaf_uses, descriptor_uses, topic_uses)
-    )
-    tags_in = _children(layout.leaf_of, layout.importance)
-    leaves_in = _children(layout.descriptor_of, leaf_order)
-    descriptors_in = _children(layout.topic_of, descriptor_order)
+    def ordered(parent_of: Index, group_of_tag: Index, level: Level) -> list[list[int]]:
+        uses = layout.usage.uses.astype(np.float64)
+        totals, places = (
+            np.bincount(group_of_tag, uses).astype(np.float64),
+            level.inherited(group_of_tag, uses),
+        )
+        ranks = np.where(places == NOWHERE, np.inf, places)
+        return [steady_order(members, totals, ranks, _OVERTAKING) for members in children(parent_of)]
+
+    descriptor_of_tag = layout.descriptor_of[layout.leaf_of]
+    root = np.zeros(len(layout.topic_names), np.int64)
+    tags_in = children(layout.leaf_of, layout.importance)
+    leaves_in = ordered(layout.descriptor_of, layout.leaf_of, past.leaves)
+    descriptors_in = ordered(layout.topic_of, descriptor_of_tag, past.descriptors)
+    (topic_order,) = ordered(root, layout.topic_of[descriptor_of_tag], past.topics)
 
     reading = [leaf for topic in topic_order for item in descriptors_in[topic] for leaf in leaves_in[item]]
     neighbours = _neighbours(between(layout.weights, np.argsort(reading)[layout.leaf_of]))
-    leaves = {leaf: Leaf(ids(tags_in[leaf]), near) for leaf, near in zip(reading, neighbours, strict=True)}
+    leaves = {
+        leaf: Leaf(ids(tags_in[leaf]), near, tuple(rare_tags[leaf]))
+        for leaf, near in zip(reading, neighbours, strict=True)
+    }
     descriptors = [
         Descriptor(ids(names), tuple(leaves[leaf] for leaf in members))
         for names, members in zip(layout.descriptor_names, leaves_in, strict=True)
@@ -89,11 +117,6 @@ def _assemble(layout: Layout) -> Tree:
             for topic in topic_order
         )
     )
-
-
-def _children(parent_of: Index, order: Index) -> list[list[int]]:
-    """Each parent's children, in the given order."""
-    return [order[parent_of[order] == parent].tolist() for parent in range(parent_of.max() + 1)]
 
 
 def _neighbours(links: Sparse) -> list[tuple[int, ...]]:

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from hierarchy.core.spelling import look_alike, same_word, spelling_groups, word_groups
+from hierarchy.core.spelling import look_alike, same_word, spelling_groups, word_numbers
 
 
 def groups(names, *, unrelated=False):
-    return word_groups(names, lambda first, second: unrelated)
+    return word_numbers(names, lambda first, second: unrelated)
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def groups(names, *, unrelated=False):
     ],
 )
 def test_spellings_are_one_word(names):
-    assert len(groups(names)) == 1
+    assert len(set(groups(names))) == 1
     assert look_alike(names[0], names[-1])
 
 
@@ -44,12 +44,12 @@ def test_spellings_are_one_word(names):
     ],
 )
 def test_different_words_stay_apart(names):
-    assert len(groups(names)) == len(names)
+    assert len(set(groups(names))) == len(names)
     assert not same_word(names[0], names[-1])
 
 
 def test_use_can_part_a_plural_but_not_a_hyphen():
-    assert groups(["new", "news", "e-mail", "email"], unrelated=True) == [[0], [1], [2, 3]]
+    assert groups(["new", "news", "e-mail", "email"], unrelated=True) == [0, 1, 2, 2]
 
 
 @pytest.mark.parametrize("pair", [("buch", "bücher"), ("color", "colour"), ("electronic", "electronica")])

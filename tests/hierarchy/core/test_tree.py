@@ -7,33 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 from hierarchy.core import likeness
 from hierarchy.core.folksonomy import Folksonomy
 from hierarchy.core.levels import Tree
 from hierarchy.core.tree import METHODS, build_tree
-
-
-def planted_posts(count, leaves_per_topic=(3,) * 6, *, tags_per_leaf=8, users=40, seed=0):
-    """Posts whose tags, named topic#leaf#tag, come mostly from one leaf and sometimes from its topic."""
-    rng = np.random.default_rng(seed)
-    leaves = [(topic, leaf) for topic, size in enumerate(leaves_per_topic) for leaf in range(size)]
-    popularity = 1 / np.arange(2, tags_per_leaf + 2)
-    popularity /= popularity.sum()
-    posts = []
-    for number in range(count):
-        topic, leaf = leaves[rng.integers(len(leaves))]
-        places = [(topic, leaf)] * 3
-        if rng.random() < 0.5:
-            places.append((topic, rng.integers(leaves_per_topic[topic])))
-        if rng.random() < 0.1:
-            places.append(leaves[rng.integers(len(leaves))])
-        ranks = rng.choice(tags_per_leaf, len(places), p=popularity)
-        tags = [f"{topic}#{leaf}#{rank}" for (topic, leaf), rank in zip(places, ranks, strict=True)]
-        posts.append((f"user{rng.integers(users)}", f"link{number}", tags))
-    return posts
+from tests.hierarchy.core.planted import planted_posts, recovery
 
 
 def grow(posts, **options):
@@ -54,13 +34,6 @@ def topic_shares(posts, topics):
     uses = Counter(tag for _, _, tags in posts for tag in set(tags))
     totals = np.array([sum(uses[tag] for tag in tags_of(topic)) for topic in topics])
     return totals / totals.sum()
-
-
-def recovery(groups, depth):
-    """1 when the groups of tags are the planted topics (depth 1) or leaves (depth 2)."""
-    found = [number for number, group in enumerate(groups) for _ in group]
-    planted = ["#".join(tag.split("#")[:depth]) for group in groups for tag in group]
-    return adjusted_rand_score(planted, found)
 
 
 def topic_names(posts, **options):
