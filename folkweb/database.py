@@ -1,7 +1,6 @@
 """What the apps share in their use of the database: one-row tables, and bulk work past the ORM's speed."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Self
 
 from django.db import connection, models
@@ -44,23 +43,6 @@ def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]
         with connection.wrap_database_errors, connection.cursor() as cursor, cursor.copy(copying) as copy:
             for row in rows:
                 copy.write_row(row)
-
-
-@contextmanager
-def large_write() -> Iterator[None]:
-    """Goes around one of a long series of large transactions."""
-    if on_postgresql() or connection.in_atomic_block:
-        yield
-        return
-    # SQLite reuses its log only if a write begins when all of it has been copied out. Others write during
-    # the long copy that follows a large commit, so without this short one the log would grow without end.
-    fetch("PRAGMA wal_checkpoint(PASSIVE)")
-    [(usual,)] = fetch("PRAGMA cache_size")
-    fetch("PRAGMA cache_size = -400000")  # Room for every page that it changes, so each is written once.
-    try:
-        yield
-    finally:
-        fetch(f"PRAGMA cache_size = {usual:d}")
 
 
 def reserve_ids(table: str, count: int) -> list[int]:

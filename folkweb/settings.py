@@ -176,7 +176,8 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=268435456;"
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=0;"  # See folkweb.sqlite.
+        " PRAGMA journal_size_limit=4194304; PRAGMA synchronous=FULL;"
         " PRAGMA cache_size=-16384; PRAGMA mmap_size=2000000000",
     }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}

@@ -17,9 +17,10 @@ from django.dispatch import Signal
 
 from folkweb.accounts.models import User
 from folkweb.bookmarks import counters, index
-from folkweb.bookmarks.models import Bookmark, Tally
+from folkweb.bookmarks.models import Bookmark, Tag, Tally
 from folkweb.bookmarks.text import distinct_tags, is_dot_tag
 from folkweb.database import execute_many, fetch, insert_rows, integers, reserve_ids
+from folkweb.sqlite import checkpoint_if_due
 
 # The most bookmarks to write in one transaction, so that other writers wait a fraction of a second.
 BATCH = 4000
@@ -45,6 +46,7 @@ def writing() -> Iterator[None]:
             [(1,)],
         )
         yield
+    checkpoint_if_due()
 
 
 def draft(**fields: Any) -> Bookmark:
@@ -100,6 +102,8 @@ def rebuild_index() -> None:
         bookmarks = Bookmark.objects.order_by("pk").iterator(BATCH)
         while batch := list(islice(bookmarks, BATCH)):
             index.add(batch)
+        fetch(f"DELETE FROM {index.TAG_TABLE}")
+        index.add_tags(dict(Tag.objects.values_list("id", "key")))
 
 
 def _derive(bookmarks: Sequence[Bookmark]) -> None:

@@ -14,9 +14,10 @@ from folkweb.bookmarks.merging import fit_tags, merge
 from folkweb.bookmarks.models import Bookmark
 from folkweb.bookmarks.posts import Post
 from folkweb.bookmarks.text import MAX_TAG_LENGTH, MAX_TAGS, distinct_tags, is_dot_tag
-from folkweb.database import integers, join_pairs, large_write
+from folkweb.database import integers, join_pairs
 from folkweb.exchange.formats import Record
 from folkweb.exchange.report import Report
+from folkweb.sqlite import large_cache
 
 
 class Importer:
@@ -35,14 +36,15 @@ class Importer:
 
     def add(self, records: Iterable[Record]) -> None:
         """If reading fails midway, what was read is stored before the error goes on."""
-        try:
-            for number, record in enumerate(records):
-                self._take(record)
-                # The larger the indexes, the more pages a batch touches, so batches grow with the file.
-                if len(self._batch) >= store.BATCH * min(1 + number // 100_000, 4):
-                    self._flush()
-        finally:
-            self._flush()
+        with large_cache():
+            try:
+                for number, record in enumerate(records):
+                    self._take(record)
+                    # The larger the indexes, the more pages a batch touches, so batches grow with the file.
+                    if len(self._batch) >= store.BATCH * min(1 + number // 100_000, 4):
+                        self._flush()
+            finally:
+                self._flush()
 
     def _take(self, record: Record) -> None:
         place, post, problem = record
@@ -98,7 +100,7 @@ class Importer:
         batch, self._batch = self._batch, []
         if not batch:
             return
-        with large_write(), store.writing():
+        with store.writing():
             names = {name for name, _ in batch} - self._accounts.keys()
             users = accounts_for(names) if self._create_accounts else {n: account_named(n) for n in names}
             for name, user in users.items():

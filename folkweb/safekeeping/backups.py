@@ -29,6 +29,7 @@ from folkweb.bookmarks import index, store
 from folkweb.database import on_postgresql
 from folkweb.datafolder import SECRET_KEY
 from folkweb.safekeeping import tables
+from folkweb.sqlite import checkpoint_if_due
 
 FORMAT = 1
 _MANIFEST = "folkweb-backup.json"
@@ -80,6 +81,7 @@ def restore(source: Path, *, replace: bool) -> None:
                 _restore_tables(archive, manifest)
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
             raise ValidationError(f"{source} is damaged ({error}). Nothing was changed.") from error
+        checkpoint_if_due()
         # The key goes last: a running site starts afresh when it sees a new one.
         for name in reversed(_KEPT):
             shutil.rmtree(settings.DATA / name, ignore_errors=True)
@@ -94,7 +96,12 @@ def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
             f"This backup is from a newer Folkweb, {manifest['version']}. Upgrade this one."
         )
     with connection.cursor() as cursor:
-        for table in *connection.introspection.django_table_names(True), index.TABLE, "django_migrations":
+        for table in (
+            *connection.introspection.django_table_names(True),
+            index.TABLE,
+            index.TAG_TABLE,
+            "django_migrations",
+        ):
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{' CASCADE' * on_postgresql()}")
     MigrationExecutor(connection).migrate(migrations)
     for model in tqdm(tables.models_after(migrations), "Restoring", unit="table", leave=False, delay=1):

@@ -1,0 +1,50 @@
+"""SQLite's write-ahead log is copied into the database here, and never by SQLite's own schedule.
+
+Before version 3.51.3, a checkpoint that races a write on another connection can lose that write and corrupt
+the file (sqlite.org/wal.html#the_wal_reset_bug), and Python mostly comes with an older one. Holding the write
+lock during a checkpoint rules the race out. It also lets the next writer start the log over; with writers
+slipping in between, a long import would grow it without end.
+"""
+
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.db import DatabaseError, connection, transaction
+
+from folkweb.database import fetch, on_postgresql
+
+LOG_BYTES = 8 * 2**20  # Above `journal_size_limit` in the settings, to which a log shrinks as it starts over.
+
+logger = logging.getLogger(__name__)
+
+
+def checkpoint_if_due() -> None:
+    """Call after writing. It never fails, since what was written is already safe in the log."""
+    if on_postgresql() or connection.in_atomic_block:
+        return
+    name = connection.settings_dict["NAME"]
+    try:
+        if Path(f"{name}-wal").stat().st_size > LOG_BYTES:
+            with transaction.atomic(), closing(sqlite3.connect(name)) as other:
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    except FileNotFoundError:
+        pass
+    except (DatabaseError, sqlite3.Error) as error:
+        logger.warning("SQLite's log could not be checkpointed: %s", error)
+
+
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """Room for every page that a large transaction changes, so that each is written once."""
+    if on_postgresql():
+        yield
+        return
+    [(usual,)] = fetch("PRAGMA cache_size")
+    fetch("PRAGMA cache_size = -400000")
+    try:
+        yield
+    finally:
+        fetch(f"PRAGMA cache_size = {usual:d}")
