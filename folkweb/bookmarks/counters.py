@@ -7,8 +7,9 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
+from folkweb.bookmarks import index
 from folkweb.bookmarks.models import Bookmark, OwnTag, OwnTally, Tag, Tally
-from folkweb.bookmarks.text import tag_key, words
+from folkweb.bookmarks.text import tag_key
 from folkweb.database import execute_many, fetch, insert_rows, integers, join_pairs, reserve_ids
 
 _TAGS, _OWN_TAGS = Tag._meta.db_table, OwnTag._meta.db_table
@@ -23,8 +24,8 @@ def ensure_tags(keys: Sequence[str]) -> dict[str, int]:
         ids.update(fetch(f"SELECT key, id FROM {_TAGS} WHERE key IN ({','.join(['%s'] * len(some))})", some))
     missing = [key for key in keys if key not in ids]
     ids.update(zip(missing, reserve_ids(_TAGS, len(missing)), strict=True))
-    rows = [(ids[key], key, "".join(f" {word}" for word in words(key)), "", 0) for key in missing]
-    insert_rows(_TAGS, ["id", "key", "words", "name", "public_count"], rows)
+    insert_rows(_TAGS, ["id", "key", "name", "public_count"], [(ids[key], key, "", 0) for key in missing])
+    index.add_tags({ids[key]: key for key in missing})
     return ids
 
 
@@ -86,12 +87,12 @@ def forget_unused(pairs: Sequence[tuple[int, int]]) -> None:
     """Drop those of these (owner, tag) that are on no bookmark, and tags that then are nobody's."""
     execute_many(f"DELETE FROM {_OWN_TAGS} WHERE owner_id = %s AND tag_id = %s AND count = 0", pairs)
     if pairs:
-        with connection.cursor() as cursor:
-            cursor.execute(
-                f"""DELETE FROM {_TAGS} WHERE id IN {integers({tag for _, tag in pairs})}
-                AND public_count = 0 AND NOT EXISTS
-                (SELECT 1 FROM {_OWN_TAGS} AS own WHERE own.tag_id = {_TAGS}.id AND own.public_count = 0)"""
-            )
+        unused = fetch(
+            f"""SELECT id FROM {_TAGS} WHERE id IN {integers({tag for _, tag in pairs})} AND public_count = 0
+            AND NOT EXISTS (SELECT 1 FROM {_OWN_TAGS} WHERE tag_id = {_TAGS}.id AND public_count = 0)"""
+        )
+        execute_many(f"DELETE FROM {_TAGS} WHERE id = %s", unused)
+        execute_many(f"DELETE FROM {index.TAG_TABLE} WHERE rowid = %s", unused)
 
 
 def _tally_owners(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:

@@ -2,11 +2,11 @@
 
 A bookmark's document holds its words and its marks: tokens for its owner, tags, host and states. Marks
 start with an underscore, which no word does. Documents are numbered by date, so any mix of filters reads
-its newest matches first and stops when the page is full.
+its newest matches first and stops when the page is full. A second index of this kind completes tags.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from folkweb.bookmarks.models import Bookmark
 from folkweb.bookmarks.text import words
 from folkweb.database import execute_many, fetch, insert_rows, on_postgresql
 
-TABLE = "bookmarks_index"
+TABLE, TAG_TABLE = "bookmarks_index", "bookmarks_tag_index"
 LISTED, UNLISTED, UNREAD, ARCHIVED = "_listed", "_unlisted", "_unread", "_archived"
 PRIVATE, WITHHELD = "_private", "_withheld"  # Why it is unlisted: its owner's choice, or their exclusion.
 UNTAGGED, UNTAGGED_IN_PUBLIC = "_untagged", "_bare"
@@ -51,9 +51,20 @@ def site_mark(host: str) -> str:
 
 def add(bookmarks: Iterable[Bookmark]) -> None:
     # FTS5 starts a new segment whenever a row number falls, hence the sorting.
-    documents = sorted((_position(bookmark), _tokens(bookmark)) for bookmark in bookmarks)
-    as_text = _tsvector if on_postgresql() else " ".join
-    insert_rows(TABLE, ["rowid", "document"], [(position, as_text(tokens)) for position, tokens in documents])
+    _insert(TABLE, sorted((_position(bookmark), _tokens(bookmark)) for bookmark in bookmarks))
+
+
+def add_tags(keys: Mapping[int, str]) -> None:
+    _insert(TAG_TABLE, [(tag, [_spelled(key), *words(key)]) for tag, key in sorted(keys.items())])
+
+
+def tags_sql(typed: str) -> tuple[str, list[str]]:
+    """A query for the ids of the tags whose key, or a word of it, starts with this key."""
+    terms = [Term((_spelled(typed),), prefix=True)]
+    # Text that ends in punctuation, such as "c+", is not the start of every word in c.
+    if typed[0].isalnum() and typed[-1].isalnum() and (tokens := words(typed)):
+        terms.append(Term(tuple(tokens), prefix=True))
+    return _select("rowid", TAG_TABLE, Match([terms]))
 
 
 def remove(bookmarks: Iterable[Bookmark]) -> None:
@@ -62,11 +73,7 @@ def remove(bookmarks: Iterable[Bookmark]) -> None:
 
 def ids_sql(match: Match) -> tuple[str, list[str]]:
     """A query for the ids of all matches, and its parameters."""
-    if on_postgresql():
-        condition, parameter = "document @@ %s::tsquery", _tsquery(match)
-    else:
-        condition, parameter = f"{TABLE} MATCH %s", _fts5_query(match)
-    return f"SELECT rowid & {(1 << _ID_BITS) - 1} AS id FROM {TABLE} WHERE {condition}", [parameter]
+    return _select(f"rowid & {(1 << _ID_BITS) - 1} AS id", TABLE, match)
 
 
 def find(
@@ -82,6 +89,22 @@ def find(
 def count(match: Match, *, at_most: int = 1 << _ID_BITS) -> int:
     sql, parameters = ids_sql(match)
     return int(fetch(f"SELECT count(*) FROM ({sql} LIMIT {at_most:d}) AS matches", parameters)[0][0])
+
+
+def _select(column: str, table: str, match: Match) -> tuple[str, list[str]]:
+    if on_postgresql():
+        return f"SELECT {column} FROM {table} WHERE document @@ %s::tsquery", [_tsquery(match)]
+    return f"SELECT {column} FROM {table} WHERE {table} MATCH %s", [_fts5_query(match)]
+
+
+def _insert(table: str, documents: Iterable[tuple[int, list[str]]]) -> None:
+    as_text = _tsvector if on_postgresql() else " ".join
+    insert_rows(table, ["rowid", "document"], [(number, as_text(tokens)) for number, tokens in documents])
+
+
+def _spelled(key: str) -> str:
+    """A key as one token, punctuation and all."""
+    return "_" + key.encode()[:200].hex()
 
 
 def _position(bookmark: Bookmark) -> int:

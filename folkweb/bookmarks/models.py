@@ -12,7 +12,6 @@ class Tag(models.Model):
     """A tag of anyone's. Only one with a public count may be shown to other people."""
 
     key = models.TextField(unique=True)
-    words = models.TextField(help_text="Each word of the key, after a space; for completion.")
     name = models.TextField(help_text="The spelling of whoever first used it in public.")
     public_count = models.IntegerField(default=0)
 

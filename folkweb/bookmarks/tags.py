@@ -4,11 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import Combinable, RawSQL
 
 from folkweb.accounts.models import User
+from folkweb.bookmarks import index
 from folkweb.bookmarks.models import OwnTag, Tag
-from folkweb.bookmarks.text import tag_key, words
+from folkweb.bookmarks.text import tag_key
 from folkweb.database import fetch, integers
 
 
@@ -36,7 +37,7 @@ def own_tags(owner: User, ids: Collection[int]) -> dict[int, TagUse]:
 
 
 def most_used_public(limit: int, *, typed: str = "") -> list[TagUse]:
-    tags = _public().filter(_resembling(typed)).order_by("-public_count", "-id")
+    tags = _public().filter(_resembling(typed, "id")).order_by("-public_count", "-id")
     return [TagUse(*row) for row in tags.values_list("id", "name", "public_count")[:limit]]
 
 
@@ -44,7 +45,7 @@ def most_used_by(
     owner: User, limit: int, *, count: Combinable, typed: str = "", offset: int = 0
 ) -> list[TagUse]:
     """`count` says which of the owner's bookmarks count, in terms of OwnTag's fields."""
-    tags = OwnTag.objects.filter(_resembling(typed, "tag__"), owner=owner).annotate(uses=count)
+    tags = OwnTag.objects.filter(_resembling(typed, "tag_id"), owner=owner).annotate(uses=count)
     rows = tags.filter(uses__gt=0).order_by("-uses", "name").values_list("tag_id", "name", "uses")
     return [TagUse(*row) for row in rows[offset : offset + limit]]
 
@@ -64,11 +65,5 @@ def _public() -> QuerySet[Tag]:
     return Tag.objects.filter(public_count__gt=0)
 
 
-def _resembling(typed: str, path: str = "") -> Q:
-    if not (key := tag_key(typed)):
-        return Q()
-    condition = Q((f"{path}key__startswith", key))
-    # Text that ends in punctuation, such as "c+", is not the start of every word in c.
-    if key[-1].isalnum() and key[0].isalnum():
-        condition |= Q((f"{path}words__contains", "".join(f" {word}" for word in words(key))))
-    return condition
+def _resembling(typed: str, column: str) -> Q:
+    return Q((f"{column}__in", RawSQL(*index.tags_sql(key)))) if (key := tag_key(typed)) else Q()

@@ -1,28 +1,31 @@
-"""The table behind `folkweb.bookmarks.index`, which the ORM cannot describe."""
+"""The tables behind `folkweb.bookmarks.index`, which the ORM cannot describe."""
 
 from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
+TABLES = ["bookmarks_index", "bookmarks_tag_index"]
 STATEMENTS = {
     "sqlite": [
-        """CREATE VIRTUAL TABLE bookmarks_index
+        """CREATE VIRTUAL TABLE {table}
         USING fts5(document, tokenize="ascii tokenchars '_'", columnsize=0)"""
     ],
     "postgresql": [
-        "CREATE TABLE bookmarks_index (rowid bigint PRIMARY KEY, document tsvector NOT NULL)",
-        "CREATE INDEX bookmarks_index_document ON bookmarks_index USING gin (document)",
+        "CREATE TABLE {table} (rowid bigint PRIMARY KEY, document tsvector NOT NULL)",
+        "CREATE INDEX {table}_document ON {table} USING gin (document)",
     ],
 }
 
 
 def create(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
-    for statement in STATEMENTS[editor.connection.vendor]:
-        editor.execute(statement)
+    for table in TABLES:
+        for statement in STATEMENTS[editor.connection.vendor]:
+            editor.execute(statement.format(table=table))
 
 
 def drop(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
-    editor.execute("DROP TABLE bookmarks_index")
+    for table in TABLES:
+        editor.execute(f"DROP TABLE {table}")
 
 
 class Migration(migrations.Migration):

@@ -20,7 +20,9 @@ from tests.factories import bookmark, texts
 def tables_holding(word):
     # The tables under SQLite's full-text index hold packed segments, which it clears as it merges them.
     tables = [
-        name for name in connection.introspection.table_names() if not name.startswith(f"{index.TABLE}_")
+        name
+        for name in connection.introspection.table_names()
+        if not name.startswith((f"{index.TABLE}_", f"{index.TAG_TABLE}_"))
     ]
     return {name for name in tables if word in str(fetch(f"SELECT * FROM {name}")).lower()}
 
