@@ -9,7 +9,7 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-MAX_UPLOAD = 200 * 1024 * 1024
+MAX_UPLOAD = 200_000_000
 UPLOAD_PATH = "/import"
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class BodyLimitMiddleware:
         length = request.META.get("CONTENT_LENGTH") or ""
         if not length.isdecimal() or int(length[:20]) <= limit:
             return self.get_response(request)
-        return _refusal(request, 413, "Too large", f"This is larger than the limit of {limit / 2**20:g} MB.")
+        return _refusal(request, 413, "Too large", f"This is larger than the limit of {limit / 1e6:.3g} MB.")
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         full = isinstance(error, OSError) and error.errno in {errno.ENOSPC, errno.EDQUOT}
