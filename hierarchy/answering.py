@@ -1,4 +1,8 @@
-"""Working out the answer to a question. Its result has [id, score] for tags, users and links, best first."""
+"""Working out the answer to a question.
+
+Its result has [id, score] for `tags`, `users` and `links`, best first. With `tag`, they were listed for having
+that tag, and are shown only while they do.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -39,6 +43,8 @@ def answer(job: Job, progress: Progress) -> None:
         )
         links = [pair for pair in links if pair[0] not in saved]
         job.result = {"tags": tags[:TOP], "users": users[:TOP], "links": links[:TOP]}
+        if tagged_only and len(question.tags) == 1 and list(preference.tags) == list(question.tags):
+            job.result["tag"] = question.tags[0]
 
 
 def _interests(owner: User, folksonomy: "core.Folksonomy") -> list[int]:

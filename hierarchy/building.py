@@ -16,9 +16,9 @@ from folkweb.jobs.running import Progress, run_here
 from hierarchy import core, graph, schedule, storage
 from hierarchy.models import LeafRanking, Tree
 from hierarchy.plan import Plan, curated
+from hierarchy.rankings import WITNESSES
 
 TOP = 50
-WITNESSES = 3
 MOST_TEXTS = 100_000  # A site with more public bookmarks has pairs of tags enough, and titles too many.
 
 

@@ -14,6 +14,7 @@ from hierarchy.models import LeafRanking
 from hierarchy.outline import Leaf, Outline
 
 TAGS_A_LINK = 6
+WITNESSES = 3  # The bookmarks through which a link is shown.
 
 
 @dataclass(frozen=True)

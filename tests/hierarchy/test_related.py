@@ -117,8 +117,11 @@ def test_visitors_cannot_pile_up_work_or_crowd_out_members(client, as_ann, monke
     assert not Job.objects.filter(key__startswith=questions.KEY).exists()
 
 
-def test_a_stored_answer_loses_what_turns_private(ann, client):
+def test_a_stored_answer_loses_what_turns_private(ann, bob, client):
     rows = [bookmark(ann, f"https://regret.example/{n}", "s1", "regret", public=True) for n in range(9)]
+    for row in rows:
+        bookmark(bob, row.url, "other", public=True)
+    bookmark(ann, "https://example.org/", "other", public=True)
     before = answered(client, "/tag/related?name=s1")
     assert {"ann", "regret"} <= set(texts(before, "aside a"))
     assert "regret.example" in before.text
