@@ -1,7 +1,7 @@
 """Working out the answer to a question.
 
-Its result has [id, score] for `tags`, `users` and `links`, best first. With `tag`, they were listed for having
-that tag, and are shown only while they do.
+Its result has [id, score] for `tags`, `users` and `links`, best first. With `tag`, they were listed for
+having that tag, and are shown only while they do.
 """
 
 from collections import Counter
