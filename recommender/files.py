@@ -12,7 +12,7 @@ from django.conf import settings
 
 from recommender.core.arrayfile import Arrays, load_arrays, save_arrays
 from recommender.core.history import Segment
-from recommender.core.model import Model
+from recommender.core.model import LAYOUT, Model
 from recommender.journal import Mark
 
 logger = logging.getLogger(__name__)
@@ -27,12 +27,14 @@ class Index:
     whole: bool
 
     def to_arrays(self) -> Arrays:
-        return {**vars(self.segment), "facts": np.array([*self.mark, self.whole])}
+        return {**vars(self.segment), "facts": np.array([LAYOUT, *self.mark, self.whole])}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         rest = dict(arrays)
-        write, stamp, whole = rest.pop("facts").tolist()
+        layout, write, stamp, whole = rest.pop("facts").tolist()
+        if layout != LAYOUT:
+            raise ValueError("the index was made by another release")
         return cls(Segment(**rest), Mark(write, stamp), bool(whole))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from recommender.core.history import Floats, History, Integers, own, tag_keys
 from recommender.core.neighbours import Neighbours
 from recommender.core.posts import Page
-from recommender.core.text import FORM_SHIFT, Place, as_tag, code_of, could_be_a_tag
+from recommender.core.text import FORM_SHIFT, Place, code_of
 
 CANDIDATES = 40
 
@@ -25,8 +25,7 @@ class Candidates:
     def __init__(self, history: History, page: Page, chosen: Sequence[str] = ()) -> None:
         self.around = around = Neighbours(history, page, chosen)
         seen = around.seen
-        words = [as_tag(phrase.text) for phrase in around.phrases if could_be_a_tag(phrase)]
-        new = {code_of(word): word for word in words}
+        new = {code_of(word): word for word in around.plain_words.values()}
         every = np.concatenate([seen.tags, np.fromiter(new, np.int64)])
         tags, column = np.unique(every, return_inverse=True)
         column, forms = column[: len(seen.tags)], tags >> FORM_SHIFT

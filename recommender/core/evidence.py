@@ -15,7 +15,7 @@ from recommender.core.neighbours import HOST, LINK, MINE, MY_HOST, MY_LINK, PUBL
 from recommender.core.text import FORM_SHIFT, STEM_SHIFT, Place, words_of_tag
 
 _HOUR, _NEVER = 3600, 1e9
-_PLACES = np.array([place.value for place in Place])[:, None]
+_PLACES = np.array([place.value for place in Place if place is not Place.START])[:, None]
 _WHOLE = [key for key in range(8) if key != MY_LINK]
 
 
@@ -160,7 +160,7 @@ def _spelling(sheet: _Sheet, found: Candidates) -> None:
     """Looser ways of being in the text: inside a longer word, by the first letters, or word by word."""
     page = found.around.page
     title, address = page.title[:500].casefold(), page.url[:500].casefold()
-    words = {each.text for each in found.around.phrases if each.places < Place.PAIR.value}
+    words = {each.text for each in found.around.phrases if each.is_word}
     starts = {word[:length] for word in words for length in (5, 7)}
     rows = []
     for name in found.names:

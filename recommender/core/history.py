@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.core.posts import Page, Post
-from recommender.core.text import FORM_SHIFT, code_of, digest, phrases_of
+from recommender.core.text import FORM_SHIFT, code_of, digest, forms_of_tag, phrases_of
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -63,10 +63,13 @@ class Indexed(NamedTuple):
         page, codes = post.page, [code_of(key) for key in post.tags]
         if not codes:
             return cls(post, codes, np.empty(0, np.int64), 0)  # There is nothing to learn from it.
-        terms = phrases_of(page.url, page.title, page.description, triples=False)
-        common, tags = [*page_keys(page), *terms], [code >> FORM_SHIFT ^ _TAGGED for code in codes]
-        public = [*common, *set(tags[: post.shown])] if post.shown else []
-        keys = np.array([*public, *common, *set(tags)], np.int64)
+        terms = phrases_of(page.url, page.title, page.description, long=False)
+        common, tags = [*page_keys(page), *terms], list(map(forms_of_tag, post.tags))
+        shown, every = (
+            {form ^ _TAGGED for forms in some for form in forms} for some in (tags[: post.shown], tags)
+        )
+        public = [*common, *shown] if shown else []
+        keys = np.array([*public, *common, *every], np.int64)
         keys[len(public) :] ^= own(page.user)
         return cls(post, codes, keys, len(terms))
 

@@ -17,7 +17,7 @@ from recommender.core.posts import SUGGESTED, Page, Post, Suggestion
 from recommender.core.ranker import Ranker
 from recommender.core.reasons import reason_for
 
-LAYOUT = 2  # Changes with the features, since a stored ranker fits only those that it was fitted on.
+LAYOUT = 3  # Changes with the features or the keys, which stored files then no longer fit.
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from recommender.core.history import Floats, History, own, page_keys, tag_keys
 from recommender.core.posts import Page
-from recommender.core.text import FORM_SHIFT, code_of, phrases_of
+from recommender.core.text import FORM_SHIFT, code_of, could_be_a_tag, phrases_of, written_forms
 
 Rows = TypeVar("Rows", bound=NDArray[Any])
 
@@ -31,6 +31,12 @@ class Neighbours:
         self.history, self.page, self.chosen = history, page, chosen[-_MOST_CHOSEN:]
         phrases = phrases_of(page.url, page.title, page.description)
         self.phrases, self.words = list(phrases.values()), len(phrases)
+        written = written_forms(f"{page.title[:500]} {page.description[:500]}")
+        self.plain_words = {
+            number: written.get(each.text, each.text)
+            for number, each in enumerate(self.phrases)
+            if could_be_a_tag(each)
+        }
         # A last place of 0 answers for the index -1, which stands for no phrase.
         self.places = np.array([*(each.places for each in self.phrases), 0])
         self.forms = np.array([*phrases, *(code_of(key) >> FORM_SHIFT for key in self.chosen)], np.int64)

@@ -52,13 +52,16 @@ def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
     posts, _, width = examples.features.shape
     sample = slice(None, None, posts // 500 + 1)
     rows = examples.features[sample][examples.real[sample]].astype(np.float32)
-    mean, spread = rows.mean(0), rows.std(0) + np.float32(0.05)
+    mean, deviation = rows.mean(0), rows.std(0)
+    spread = deviation + np.float32(0.2)
     layers = [
         np.vstack([random.normal(0, math.sqrt(1 / inputs), (inputs, outputs)), np.zeros(outputs)]).astype(
             np.float32
         )
         for inputs, outputs in pairwise([width, *HIDDEN, 1])
     ]
+    # A feature that never varies here, such as a description on a site without any, must have no say later.
+    layers[0][:-1] *= (deviation / spread)[:, None]
     layers[-1] *= 0.3
     layers[-1][-1] = -3
     moments = [np.zeros((2, *layer.shape), np.float32) for layer in layers]

@@ -2,7 +2,7 @@
 
 from recommender.core.candidates import OWN, Candidates
 from recommender.core.neighbours import HOST, LINK, MINE, MY_HOST, MY_TAG, MY_WORD, PUBLIC, TAG, WORD
-from recommender.core.text import Place, as_tag, could_be_a_tag
+from recommender.core.text import Place
 
 _WHERE = {Place.TITLE: "title", Place.DESCRIPTION: "description", Place.HOST | Place.PATH: "address"}
 
@@ -25,11 +25,9 @@ def reason_for(found: Candidates, column: int) -> str:
     place = int(around.places[found.phrase[column]])
     grounds += [(1, f"it is in the {name}") for where, name in _WHERE.items() if place & where]
     lifts = around.by_phrase(rates)
-    for number, phrase in enumerate(around.phrases):
-        if could_be_a_tag(phrase):
-            word = as_tag(phrase.text)
-            grounds.append((lifts[MY_WORD, number] - rates[MINE], f"you use this for pages about “{word}”"))
-            grounds.append((0.9 * (lifts[WORD, number] - rates[PUBLIC]), f"used for pages about “{word}”"))
+    for number, word in around.plain_words.items():
+        grounds.append((lifts[MY_WORD, number] - rates[MINE], f"you use this for pages about “{word}”"))
+        grounds.append((0.9 * (lifts[WORD, number] - rates[PUBLIC]), f"used for pages about “{word}”"))
     for number, tag in enumerate(around.chosen, around.words):
         grounds.append((2 * lifts[MY_TAG, number], f"you use this with {tag}"))
         grounds.append((1.8 * lifts[TAG, number], f"used with {tag}"))

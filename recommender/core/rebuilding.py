@@ -20,7 +20,7 @@ from recommender.core.ranker import Ranker, fit_ranker
 HELD_OUT, HELD_OUT_SHARE = 300, 1 / 8
 LEAST_EXAMPLES = 100
 FIXED_CLUSTERS = 200
-_SECONDS_AN_EXAMPLE = 1e-3
+_SECONDS_AN_EXAMPLE = 1.5e-3
 
 # Shares of the budget: for one of the default method's three clusterings, and by when each stage must end.
 _CLUSTERING = 0.05

@@ -5,6 +5,7 @@ A code has 63 bits: a digest of the first letters, then of the form, then of the
 """
 
 import re
+from collections.abc import Iterable
 from enum import IntFlag
 from functools import lru_cache
 from hashlib import blake2b
@@ -12,13 +13,14 @@ from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from folkweb.bookmarks.text import words
+from folkweb.bookmarks.text import tag_key, words
 
 FORM_SHIFT, STEM_SHIFT = 22, 43
-STEM_LETTERS = 4
+STEM_LETTERS, START_LETTERS = 4, 5
 MOST_WORDS = {"title": 24, "host": 4, "path": 10, "description": 24}
 
 _SHARP = re.compile(r"(?<=\b[a-zA-Z])#")
+_WRITTEN = re.compile(r"[^\W_]+(?:\+\+|#)?")
 _NOISE = frozenset("www com org net html htm php asp aspx index http https".split())  # noqa: SIM905
 _FILLERS = frozenset(
     """a about after all an and are as at be but by can do does for from get has have how i if in into is it
@@ -36,12 +38,19 @@ class Place(IntFlag):
     DESCRIPTION = 8
     PAIR = 16
     TRIPLE = 32
+    START = 64  # The start of a longer word, which stands for all its endings.
+
+
+_TITLE, _HOST, _PATH, _DESCRIPTION, _PAIR, _TRIPLE, _START = map(int, Place)  # Flags are slow to combine.
 
 
 class Phrase(NamedTuple):
     text: str
     places: int
-    position: int
+
+    @property
+    def is_word(self) -> bool:
+        return self.places < _PAIR
 
 
 def digest(text: str, bits: int) -> int:
@@ -68,37 +77,54 @@ def code_of(key: str) -> int:
     return form << FORM_SHIFT | digest(key, FORM_SHIFT)
 
 
-def phrases_of(url: str, title: str, description: str, *, triples: bool = True) -> dict[int, Phrase]:
-    """The words of a page, and runs of them, by form."""
+@lru_cache(maxsize=1 << 16)
+def start_of(joined: str) -> int | None:
+    """The form that all words with the same first letters share. A short word has none."""
+    return form_of(f"~{joined[:START_LETTERS]}~") if len(joined) >= START_LETTERS else None
+
+
+@lru_cache(maxsize=1 << 16)
+def forms_of_tag(key: str) -> tuple[int, ...]:
+    """The forms that a phrase can have to call this tag to mind."""
+    form, start = code_of(key) >> FORM_SHIFT, start_of("".join(words_of_tag(key)))
+    return (form,) if start is None else (form, start)
+
+
+def phrases_of(url: str, title: str, description: str, *, long: bool = True) -> dict[int, Phrase]:
+    """The words of a page, their starts, and runs of them, by form.
+
+    Only a page that is asked about needs its `long` runs, as they are matched with tags alone.
+    """
     host, _, path = url.partition("://")[2].partition("/")
     parts = (
-        (Place.TITLE.value, _words(title[:500])[: MOST_WORDS["title"]]),
-        (Place.HOST.value, _url_words(host.rpartition("@")[2].rpartition(".")[0])[: MOST_WORDS["host"]]),
-        (Place.PATH.value, _url_words(unquote(path[:500]))[: MOST_WORDS["path"]]),
-        (Place.DESCRIPTION.value, _words(description[:500])[: MOST_WORDS["description"]]),
+        (_TITLE, _words(title[:500])[: MOST_WORDS["title"]]),
+        (_HOST, _url_words(host.rpartition("@")[2].rpartition(".")[0])[: MOST_WORDS["host"]]),
+        (_PATH, _url_words(unquote(path[:500]))[: MOST_WORDS["path"]]),
+        (_DESCRIPTION, _words(description[:500])[: MOST_WORDS["description"]]),
     )
     found: dict[int, Phrase] = {}
     for place, some in parts:
-        runs = [(place, some)]
-        if place == Place.TITLE.value or triples:
-            runs.append((place | Place.PAIR.value, list(map("".join, pairwise(some)))))
-        if place == Place.TITLE.value and triples:
-            threes = zip(some, some[1:], some[2:], strict=False)
-            runs.append((place | Place.TRIPLE.value, list(map("".join, threes))))
+        runs: list[tuple[int, Iterable[str]]] = [(place, some)]
+        if place == _TITLE or long:
+            runs.append((place | _PAIR, map("".join, pairwise(some))))
+        if place == _TITLE and long:
+            runs.append((place | _TRIPLE, map("".join, zip(some, some[1:], some[2:], strict=False))))
         for places, texts in runs:
-            for position, text in enumerate(texts):
-                form = form_of(text)
-                if (known := found.get(form)) is None:
-                    found[form] = Phrase(text, places, position)
+            for text in texts:
+                if (known := found.get(form := form_of(text))) is None:
+                    found[form] = Phrase(text, places)
                 else:
-                    found[form] = Phrase(known.text, known.places | place, known.position)
+                    found[form] = Phrase(known.text, known.places | place)
+        for word in some:
+            if (start := start_of(word)) is not None and start not in found:
+                found[start] = Phrase(word[:START_LETTERS], place | _START)
     return found
 
 
 def could_be_a_tag(phrase: Phrase) -> bool:
     """Whether to consider a phrase that nobody has used as a tag."""
-    single = phrase.places < Place.PAIR.value
-    return single and len(phrase.text) > 1 and phrase.text not in _FILLERS and not phrase.text.isdecimal()
+    text = phrase.text
+    return phrase.is_word and len(text) > 1 and text not in _FILLERS and not text.isdecimal()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -106,9 +132,12 @@ def words_of_tag(key: str) -> tuple[str, ...]:
     return tuple(_words(key))
 
 
-def as_tag(word: str) -> str:
-    """A word with the signs that `_words` spelled out."""
-    return re.sub(r"^(\w)sharp$", r"\1#", word).replace("plusplus", "++")
+def written_forms(text: str) -> dict[str, str]:
+    """How the text writes those of its words that lose accents or signs when they are matched."""
+    if text.isascii() and "#" not in text and "++" not in text:
+        return {}
+    tokens = _WRITTEN.findall(tag_key(text))
+    return {found[0]: token for token in tokens if len(found := _words(token)) == 1}
 
 
 def _words(text: str) -> list[str]:

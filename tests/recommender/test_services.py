@@ -37,8 +37,8 @@ def post(user, url, *tags, **fields):
 
 
 def test_the_first_bookmark_of_an_empty_site_gets_words_of_its_title(ann):
-    found = suggest(ann, url="https://t.co/1", title="The C++ and C# compilers of 2020")
-    assert {each.tag for each in found} == {"c++", "c#", "compilers"}
+    found = suggest(ann, url="https://t.co/1", title="The C++ and C# compilers of Zürich, 2020")
+    assert {each.tag for each in found} == {"c++", "c#", "compilers", "zürich"}
     assert {each.reason for each in found} == {"it is in the title"}
 
 

@@ -39,6 +39,16 @@ def test_it_learns_a_rule_that_is_not_linear():
     assert ((chances > 0.5) == data.taken[data.real]).mean() > 0.95
 
 
+def test_a_feature_that_never_varied_has_no_say():
+    data = examples(100)
+    data.features[:, :, 3] = 0
+    ranker, features = (
+        fit_ranker(data, clock=WorkClock(), deadline=math.inf),
+        data.features[0].astype(np.float32),
+    )
+    assert (ranker.chances(features) == ranker.chances(features + np.float32([0, 0, 0, 7]))).all()
+
+
 def test_it_stops_at_the_deadline():
     clock = WorkClock()
     fit_ranker(examples(2000), clock=clock, deadline=0.02)
