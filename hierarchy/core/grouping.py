@@ -151,7 +151,10 @@ def find_leaves(
         fresh = _natural_leaves(
             part, wanted, int(_fewest_leaves(part.tags.sum(), len(part), least)), spare, rng
         )
-        kept = follow(_leaf_goal(part, 1), old[members], fresh, _about(fresh.max() + 1), patience=3)
+        # Small leaves are neither drained nor padded.
+        sizes = np.r_[np.bincount(fresh), np.bincount(old[members] + 1)[1:]]
+        smallest = int(sizes[sizes > 0].min())
+        kept = follow(_leaf_goal(part, smallest), old[members], fresh, _about(fresh.max() + 1), patience=3)
         leaves[members] = leaves.max() + 1 + kept
     return leaves
 
