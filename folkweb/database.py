@@ -1,6 +1,7 @@
 """What the apps share in their use of the database: one-row tables, and bulk work past the ORM's speed."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any, Self
 
 from django.db import connection, models
@@ -33,11 +34,22 @@ def execute_many(sql: str, rows: Sequence[Sequence[Any]]) -> None:
             cursor.executemany(sql, rows)
 
 
+def execute_values(sql: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Run a statement that says `VALUES ?`: row by row suits SQLite, and all at once suits PostgreSQL."""
+    if not rows:
+        return
+    row = f"({','.join(['%s'] * len(rows[0]))})"
+    if on_postgresql():
+        fetch(sql.replace("VALUES ?", f"VALUES {','.join([row] * len(rows))}"), list(chain(*rows)))
+    else:
+        execute_many(sql.replace("VALUES ?", f"VALUES {row}"), rows)
+
+
 def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Insert values that are already in the database's form."""
     target = f"{table} ({', '.join(columns)})"
     if not on_postgresql():
-        execute_many(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+        execute_values(f"INSERT INTO {target} VALUES ?", rows)
     elif rows:
         copying = f"COPY {target} FROM STDIN"
         with connection.wrap_database_errors, connection.cursor() as cursor, cursor.copy(copying) as copy:

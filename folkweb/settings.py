@@ -180,6 +180,9 @@ if _database["ENGINE"].endswith("sqlite3"):
         " PRAGMA journal_size_limit=4194304; PRAGMA synchronous=FULL;"
         " PRAGMA cache_size=-16384; PRAGMA mmap_size=2000000000",
     }
+else:
+    # PostgreSQL's defaults assume spinning disks and long queries, and so scan whole tables for a batch.
+    _database["OPTIONS"] = {"options": "-c random_page_cost=1.1 -c jit=off", **_database.get("OPTIONS", {})}
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = env.str("REDIS_URL", "")

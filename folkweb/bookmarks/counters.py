@@ -10,7 +10,15 @@ from django.utils import timezone
 from folkweb.bookmarks import index
 from folkweb.bookmarks.models import Bookmark, OwnTag, OwnTally, Tag, Tally
 from folkweb.bookmarks.text import tag_key
-from folkweb.database import execute_many, fetch, insert_rows, integers, join_pairs, reserve_ids
+from folkweb.database import (
+    execute_many,
+    execute_values,
+    fetch,
+    insert_rows,
+    integers,
+    join_pairs,
+    reserve_ids,
+)
 
 _TAGS, _OWN_TAGS = Tag._meta.db_table, OwnTag._meta.db_table
 _KEYS_A_QUERY = 10_000
@@ -64,19 +72,20 @@ def recount(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> None:
                     public_names.setdefault(tag, name)
 
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    execute_many(
+    execute_values(
         f"""INSERT INTO {_OWN_TAGS} AS own
         (owner_id, tag_id, name, created, count, archived_count, public_count)
-        VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT (owner_id, tag_id) DO UPDATE SET
+        VALUES ? ON CONFLICT (owner_id, tag_id) DO UPDATE SET
         count = own.count + excluded.count,
         archived_count = own.archived_count + excluded.archived_count,
         public_count = own.public_count + excluded.public_count""",
         [(*pair, own_names[pair], now, *counts) for pair, counts in sorted(own.items()) if any(counts)],
     )
-    execute_many(
-        f"""UPDATE {_TAGS} SET public_count = public_count + %s,
-        name = CASE WHEN public_count = 0 THEN %s ELSE name END WHERE id = %s""",
-        [(change, public_names[tag], tag) for tag, change in public.items() if change],
+    execute_values(  # Every tag is there already: this is an update of many rows that both databases accept.
+        f"""INSERT INTO {_TAGS} AS tag (id, key, name, public_count) VALUES ? ON CONFLICT (id) DO UPDATE SET
+        public_count = tag.public_count + excluded.public_count,
+        name = CASE WHEN tag.public_count = 0 THEN excluded.name ELSE tag.name END""",
+        [(tag, "", public_names[tag], change) for tag, change in sorted(public.items()) if change],
     )
     forget_unused([pair for pair, counts in own.items() if counts[0] < 0])
     _tally_owners(removed=removed, added=added)
@@ -99,8 +108,8 @@ def _tally_owners(*, removed: Sequence[Bookmark], added: Sequence[Bookmark]) -> 
     growth = Counter(each.owner_id for each in added)
     growth.subtract(each.owner_id for each in removed)
     changes = Counter({each.id: each.owner_id for each in (*removed, *added)}.values())
-    execute_many(
-        f"""INSERT INTO {OwnTally._meta.db_table} AS own (owner_id, bookmarks, changes) VALUES (%s, %s, %s)
+    execute_values(
+        f"""INSERT INTO {OwnTally._meta.db_table} AS own (owner_id, bookmarks, changes) VALUES ?
         ON CONFLICT (owner_id) DO UPDATE SET
         bookmarks = own.bookmarks + excluded.bookmarks, changes = own.changes + excluded.changes""",
         [(owner, growth[owner], count) for owner, count in changes.items()],
