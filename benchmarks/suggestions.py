@@ -36,8 +36,7 @@ def main() -> None:
         print(site.run("build_recommender").stdout, end="", flush=True)
         names = {post["user"] for post in posts}
         tokens = dict(zip(sorted(names), site.python(_TOKENS.format(names=names)).split(), strict=True))
-        sure = float(site.python("from recommender.reviewing import sure_score; print(sure_score())"))
-        milliseconds, scores, sure_ones = [], [], list[bool]()
+        milliseconds, scores = [], []
         with site.serving(), requests.Session() as session:
             session.trust_env = False
             for post in posts:
@@ -47,14 +46,12 @@ def main() -> None:
                 milliseconds.append(1000 * (time.perf_counter() - start))
                 tags = set(map(tag_key, post["tags"]))
                 scores.append(f1(sum(tag_key(each["tag"]) in tags for each in offered), len(tags)))
-                sure_ones += [tag_key(each["tag"]) in tags for each in offered if each["score"] >= sure]
                 fields = page | {"tag_names": post["tags"], "shared": True}
                 session.post(f"{site.url}/api/bookmarks/?disable_scraping", json=fields).raise_for_status()
     cuts = quantiles(milliseconds, n=20)
     print(
         f"A suggestion: median {cuts[9]:.1f} ms, 95th percentile {cuts[18]:.1f} ms. F1 {fmean(scores):.3f}."
     )
-    print(f"Sure suggestions: {len(sure_ones):,}, of which {sum(sure_ones):,} were right.")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from recommender.core.history import Indexed
 from recommender.models import Rebuild, SuggestionSettings
 
 INDEXED = 200_000
+_CHUNK = 1000
 _READING = 0.3  # The share of a rebuild's budget that it may spend on reading bookmarks.
 
 
@@ -61,7 +62,7 @@ def _read(progress: Progress, *, share: float, deadline: float = math.inf) -> tu
     """The newest tagged bookmarks. Unless the deadline cut the reading short, they become the index."""
     progress("Reading bookmarks", 0)
     mark, ids, entries = journal.mark(), reading.newest_tagged(INDEXED), list[Indexed]()
-    for chunk in reading.in_chunks(ids):
+    for chunk in reading.in_chunks(ids, _CHUNK):
         if entries and time.perf_counter() >= deadline:
             return Corpus(reading.oldest_first(entries), remembered=rebuilding.HELD_OUT), mark
         entries += reading.read(chunk)

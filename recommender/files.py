@@ -1,7 +1,9 @@
 """The model and the index as files, which every process maps and takes up again when they change."""
 
 import logging
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +16,8 @@ from recommender.core.arrayfile import Arrays, load_arrays, save_arrays
 from recommender.core.history import Segment
 from recommender.core.model import LAYOUT, Model
 from recommender.journal import Mark
+
+_DRAFT_SECONDS = 600
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +56,10 @@ def index() -> Index | None:
 def publish(content: Model | Index) -> None:
     path = path_of(type(content))
     path.parent.mkdir(exist_ok=True)
+    for draft in path.parent.glob("*.part"):  # Left by a worker that was killed.
+        with suppress(FileNotFoundError):
+            if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
+                draft.unlink()
     save_arrays(path, content.to_arrays())
 
 

@@ -40,7 +40,7 @@ def _known(index: files.Index | None, newest: journal.Mark) -> _Known:
     if index:
         saved, struck = journal.saved_after(index.mark, limit=LATEST), journal.struck_after(index.mark)
         if journal.holds(index.mark):  # Asked last, so that the journal was whole while it was read.
-            parts = _part(saved), Part.whole(index.segment, without=struck.union(saved))
+            parts = _part(saved), Part.whole(index.segment).without(struck.union(saved))
             return _Known(History(parts), index.whole and journal.count_after(index.mark.id) <= LATEST)
     ids = reading.newest_tagged(LATEST)
     return _Known(History((_part(ids),)), len(ids) < LATEST)

@@ -13,7 +13,6 @@ from folkweb.database import fetch, integers
 from recommender.core.history import Indexed
 from recommender.core.posts import Page, tagged
 
-_CHUNK = 1000
 _COLUMNS = """id, owner_id, created, url, link, host, substr(title, 1, 500), substr(description, 1, 500),
     CAST(tags AS text), tag_ids, listed_tag_ids"""
 
@@ -34,8 +33,8 @@ def read(ids: Collection[int], *, again: bool = False) -> list[Indexed]:
     return list(starmap(_indexed_once if again else _indexed, rows))
 
 
-def in_chunks(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + _CHUNK] for start in range(0, len(ids), _CHUNK))
+def in_chunks(ids: list[int], size: int) -> Iterator[list[int]]:
+    return (ids[start : start + size] for start in range(0, len(ids), size))
 
 
 def oldest_first(entries: list[Indexed]) -> list[Indexed]:

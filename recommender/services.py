@@ -39,13 +39,16 @@ def suggest(
     return suggestions
 
 
-def suggest_for(page: Page, chosen: Sequence[str] = ()) -> list[Suggestion]:
-    """The same without the note."""
+def suggest_for(page: Page, chosen: Sequence[str] = (), *, without: int | None = None) -> list[Suggestion]:
+    """The same without the note, and as if the bookmark with the id `without` did not exist."""
     from recommender import files, memory  # Only a process that suggests needs NumPy.
     from recommender.core.model import Model
 
     try:
-        found = (files.model() or Model()).suggest(memory.history_for(page), page, chosen)
+        history = memory.history_for(page)
+        found = (files.model() or Model()).suggest(
+            history.without([without]) if without else history, page, chosen
+        )
         names = _spellings(page.user, [each.tag for each in found])
     except Exception:
         logger.exception("Suggesting tags failed")

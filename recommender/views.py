@@ -8,10 +8,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from folkweb.accounts.access import MemberRequest
-from folkweb.bookmarks import index
+from folkweb.bookmarks import index, listing
 from folkweb.bookmarks.models import Undo
 from folkweb.bookmarks.notices import offer_undo
 from folkweb.bookmarks.posting import check_tags
+from folkweb.bookmarks.search import Scope
 from folkweb.bookmarks.text import split_tags
 from folkweb.jobs.models import Job
 from folkweb.templating import counted, url
@@ -37,11 +38,11 @@ def review(request: MemberRequest) -> HttpResponse:
     if job and not job.active:
         _tell_of(request, job)
     match, skipped = reviewing.untagged(request.user), _skipped(request)
+    bookmarks = listing.shown(Scope(request.user), index.find(match, limit=SHOWN, offset=skipped))
     context = {
-        "queue": reviewing.with_suggestions(request.user, index.find(match, limit=SHOWN, offset=skipped)),
+        "queue": [(each, reviewing.suggestions_for(each)) for each in bookmarks],
         "total": index.count(match),
         "skipped": skipped,
-        "sure": reviewing.sure_score(),
         "precision": SURE_PRECISION,
         "job": job if job and job.active else None,
     }
@@ -79,9 +80,11 @@ def _tell_of(request: MemberRequest, job: Job) -> None:
     undo = Undo.objects.filter(pk=job.result.get("undo", 0)).first()
     if job.error:
         messages.error(request, f"The sure suggestions could not be accepted. {job.error}")
+    elif undo and undo.count:
+        measured = f"Such suggestions were right {job.result['precision']:.0%} of the time."
+        offer_undo(request, f"Tagged {counted(undo.count, 'bookmark')}. {measured}", undo)
     elif undo:
-        text = (
-            f"Tagged {counted(undo.count, 'bookmark')}." if undo.count else "No suggestion was sure enough."
+        messages.info(
+            request, "No suggestion is sure enough yet. Each bookmark that you tag makes them better."
         )
-        offer_undo(request, text, undo)
     job.delete()

@@ -9,6 +9,7 @@ from scipy.optimize import isotonic_regression
 from recommender.core.posts import SURE_PRECISION
 
 LEAST_MEASURED = 20
+LEAST_SCORE = 0.5  # However lucky it was in a sample, a tag that the ranker itself doubts is not sure.
 
 
 def sure_score(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float | None]:
@@ -21,7 +22,9 @@ def sure_score(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float | N
         scores, taken = np.array(outcomes).T
         distinct, group, counts = np.unique(scores, return_inverse=True, return_counts=True)
         precision = isotonic_regression(np.bincount(group, taken) / counts, weights=counts).x
-        lowest = float(distinct[precision >= SURE_PRECISION].min(initial=math.inf))
+        lowest = float(
+            distinct[(precision >= SURE_PRECISION) & (distinct >= LEAST_SCORE)].min(initial=math.inf)
+        )
         if len(sure := taken[scores >= lowest]) >= LEAST_MEASURED:
             return lowest, float(sure.mean())
     return math.inf, None

@@ -46,12 +46,8 @@ class Candidates:
         guess[_find(np.array([code_of(key) >> FORM_SHIFT for key in chosen], np.int64), forms) >= 0] = 0
 
         kept = (-guess).argsort(kind="stable")[: min(CANDIDATES, np.count_nonzero(guess))]
-        self.tags, self.guess, self.standing, self.phrase = (
-            tags[kept],
-            guess[kept],
-            standing[kept],
-            phrase[kept],
-        )
+        self.tags, self.guess = tags[kept], guess[kept]
+        self.standing, self.phrase = standing[kept], phrase[kept]
         place = np.full(len(tags), -1)
         place[kept] = np.arange(len(kept))
         column = place[heir][column]

@@ -24,6 +24,7 @@ NUMBER_BITS = FORM_SHIFT
 KEY_BITS = 63 - NUMBER_BITS
 MOST_POSTS = (1 << NUMBER_BITS) - 1
 EVERYTHING = digest("everything", KEY_BITS)
+_CHECKED = 500
 _TAGGED = digest("tagged", KEY_BITS)
 
 
@@ -154,8 +155,14 @@ class Part:
     struck: NDArray[np.bool_] | None = None
 
     @classmethod
-    def whole(cls, segment: Segment, *, without: Collection[int] = ()) -> Self:
-        return cls(segment, len(segment), np.isin(segment.ids, list(without)) if without else None)
+    def whole(cls, segment: Segment) -> Self:
+        return cls(segment, len(segment))
+
+    def without(self, ids: Collection[int]) -> Self:
+        struck = np.isin(self.segment.ids, list(ids))
+        if not struck.any():
+            return self
+        return replace(self, struck=struck if self.struck is None else struck | self.struck)
 
     @cached_property
     def ids(self) -> Integers:
@@ -163,16 +170,13 @@ class Part:
         ids = self.segment.ids[: self.end]
         return np.sort(ids if self.struck is None else ids[~self.struck])
 
-    def bounds(self, keys: Integers) -> tuple[Integers, Integers]:
-        first, postings = keys << NUMBER_BITS, self.segment.postings
-        return postings.searchsorted(first), postings.searchsorted(first | self.end)
-
     def newest(self, keys: Integers, limits: Integers) -> tuple[Integers, Integers, Integers]:
         """For each key how many posts it has and how many are given; then their numbers, newest first."""
-        low, high = self.bounds(keys)
-        total = high - low
+        first, postings = keys << NUMBER_BITS, self.segment.postings
+        high = postings.searchsorted(first | self.end)
+        total = high - postings.searchsorted(first)
         found = np.minimum(total, limits)
-        numbers = self.segment.postings[(high - 1).repeat(found) - places_in_runs(found)] & MOST_POSTS
+        numbers = postings[(high - 1).repeat(found) - places_in_runs(found)] & MOST_POSTS
         if self.struck is not None:
             struck = self.struck[numbers]
             lost = np.bincount(np.arange(len(keys)).repeat(found)[struck], minlength=len(keys))
@@ -192,6 +196,9 @@ class History:
 
     def with_older(self, part: Part) -> Self:
         return replace(self, parts=(*self.parts, part))
+
+    def without(self, ids: Collection[int]) -> Self:
+        return replace(self, parts=tuple(part.without(ids) for part in self.parts))
 
     def recall(self, reader: int, keys: Integers, limits: Integers) -> Recalled:
         """The newest posts under each key. Here alone it is decided which tags a reader may see."""
@@ -216,11 +223,10 @@ class History:
         return Recalled(key, age, post, user, times, terms, size, tags, entry, found, total)
 
     def count(self, keys: Integers) -> Integers:
-        """How many posts each key has. Those that are struck out count until they leave their segment."""
+        """How many posts each key has. Only among a key's newest are those struck out looked for."""
         total = np.zeros(len(keys), np.int64)
         for part in self.parts:
-            low, high = part.bounds(keys)
-            total += high - low
+            total += part.newest(keys, np.full(len(keys), 0 if part.struck is None else _CHECKED))[0]
         return total
 
     def holds(self, ids: Integers) -> NDArray[np.bool_]:

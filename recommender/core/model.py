@@ -17,20 +17,18 @@ from recommender.core.posts import SUGGESTED, Page, Post, Suggestion
 from recommender.core.ranker import Ranker
 from recommender.core.reasons import reason_for
 
-LAYOUT = 3  # Changes with the features or the keys, which stored files then no longer fit.
+LAYOUT = 4  # Changes with the features or the keys, which stored files then no longer fit.
 
 
 @dataclass(frozen=True)
 class Model:
     """Without a ranker, the first guess ranks; so `Model()` serves a site that has fitted nothing yet.
 
-    sure: the score from which suggestions were measured to be right often enough to accept unseen.
     until: the time and id of the newest post that it was fitted on. last_id: the highest id among them.
     """
 
     clusters: Clusters = field(default_factory=Clusters.none)
     ranker: Ranker | None = None
-    sure: float = math.inf
     until: tuple[float, int] = (-math.inf, 0)
     last_id: int = -1
 
@@ -62,19 +60,17 @@ class Model:
         return {
             **vars(self.clusters),
             **layers,
-            "facts": np.array([LAYOUT, self.sure, *self.until, self.last_id]),
+            "facts": np.array([LAYOUT, *self.until, self.last_id]),
         }
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         rest: dict[str, NDArray[Any]] = dict(arrays)
-        layout, sure, time, number, last_id = rest.pop("facts").tolist()
+        layout, time, number, last_id = rest.pop("facts").tolist()
         if layout != LAYOUT:
             raise ValueError("the model was fitted by another release")
         layers = [rest.pop(name) for name in arrays if name.startswith("layer")]
-        return cls(
-            Clusters(**rest), Ranker(layers) if layers else None, sure, (time, int(number)), int(last_id)
-        )
+        return cls(Clusters(**rest), Ranker(layers) if layers else None, (time, int(number)), int(last_id))
 
 
 def with_clusters(evidence: Evidence, clusters: Clusters) -> NDArray[np.float32]:

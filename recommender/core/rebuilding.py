@@ -8,7 +8,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from recommender.core import examples, tuning
-from recommender.core.calibration import sure_score
 from recommender.core.clocks import Clock
 from recommender.core.clustering import fit_clusters, public_before
 from recommender.core.clusters import Clusters
@@ -41,7 +40,7 @@ class Recipe:
 class Report:
     """`predicted` is the optimiser's choice, and `real` what came of it on the held-out posts.
 
-    `seconds` leaves out `trial_seconds`. `precision` is that of held-out suggestions from the sure score up.
+    `seconds` leaves out `trial_seconds`.
     """
 
     posts: int
@@ -54,7 +53,6 @@ class Report:
     old_f1: float = 0
     new_f1: float = 0
     taken: bool = False
-    precision: float | None = None
     seconds: float = 0
     trial_seconds: float = 0
 
@@ -112,15 +110,10 @@ class _Rebuild:
 
         self.progress("Comparing", 0.95)
         old = self.old or Model()
-        report.old_f1, old_outcomes = self._judge(old, held_out)
-        report.new_f1, new_outcomes = self._judge(new, held_out)
+        report.old_f1, report.new_f1 = self._f1(old, held_out), self._f1(new, held_out)
         report.held_out, report.taken = len(held_out), report.new_f1 >= report.old_f1
-        best, outcomes = (new, new_outcomes) if report.taken else (old, old_outcomes)
-        if best is not self.old:
-            sure, report.precision = sure_score(outcomes)
-            best = replace(best, sure=sure)
         report.seconds = self.spent + self.clock.now() - self.start
-        return best, report
+        return new if report.taken else old, report
 
     def _deadline(self, share: float) -> float:
         return self.start + share * (self.recipe.budget - self.spent)
@@ -195,20 +188,12 @@ class _Rebuild:
         return fit_ranker(gathering.examples(), clock=self.clock, deadline=self._deadline(_RANKER_BY))
 
     def _f1_alone(self, clusters: Clusters, contents: dict[int, Integers]) -> float:
-        return fmean(
-            [self.corpus.f1(number, clusters.suggest(forms)) for number, forms in contents.items()] or [0]
-        )
+        scores = [self.corpus.f1(number, clusters.suggest(forms)) for number, forms in contents.items()]
+        return fmean(scores or [0])
 
-    def _judge(self, model: Model, contents: dict[int, Integers]) -> tuple[float, list[tuple[float, bool]]]:
-        """F1 on these posts, and the score and the fate of each suggestion."""
+    def _f1(self, model: Model, contents: dict[int, Integers]) -> float:
         if self.recipe.paper:
-            return self._f1_alone(model.clusters, contents), []
-        f1, outcomes = [], list[tuple[float, bool]]()
-        for number in contents:
-            evidence = self.corpus.evidence(number)
-            best, scores = model.rank(evidence)
-            f1.append(self.corpus.f1(number, evidence.tags[best]))
-            outcomes += zip(
-                scores.tolist(), self.corpus.taken(number, evidence.tags[best]).tolist(), strict=True
-            )
-        return fmean(f1 or [0]), outcomes
+            return self._f1_alone(model.clusters, contents)
+        evidence = {number: self.corpus.evidence(number) for number in contents}
+        scores = [self.corpus.f1(number, each.tags[model.rank(each)[0]]) for number, each in evidence.items()]
+        return fmean(scores or [0])

@@ -5,10 +5,9 @@ from django.urls import reverse
 
 from folkweb.bookmarks.models import Bookmark
 from folkweb.jobs.models import Job
-from recommender import building, files, schedule, tasks
+from recommender import building, schedule, tasks
 from recommender.models import Score, SuggestionSettings
-from recommender.reviewing import with_suggestions
-from tests.factories import bookmark, import_posts, posts_file, select, texts
+from tests.factories import EPOCH, bookmark, import_posts, posts_file, select, texts
 from tests.recommender.streams import stream
 
 pytestmark = pytest.mark.django_db
@@ -59,7 +58,6 @@ def test_the_queue_holds_ones_own_untagged_bookmarks(as_ann, ann, bob):
     page = as_ann.get(reverse("review"))
     assert (texts(page, ".review h2"), texts(page, ".bookmarks li")) == (["Green tea"], [])
     assert texts(page, ".review label b")[0] == "Tea"
-    assert not select(page, f"form[action='{reverse('review-sure')}']")
     assert "That was the last one" in press(as_ann, page, ".review").text
     assert "at most 200 characters" in press(as_ann, page, ".review", more="x" * 201).text
     page = press(as_ann, page, ".review", tag="Tea", more="hot, drinks")
@@ -76,12 +74,10 @@ def test_accepting_leaves_other_peoples_and_tagged_bookmarks_alone(as_ann, ann, 
 
 
 def test_bulk_acceptance_applies_only_sure_suggestions_and_can_be_undone(as_ann, ann):
-    import_posts(stream(300), owner="ann")
+    import_posts([replace(post, tags=post.tags[:1]) for post in stream(150)], owner="ann")
     building.rebuild_here()
-    clear, vague = bookmark(ann, "https://a.example/", title="old1x1"), bookmark(ann, "https://b.example/")
-    [(_, likely), (_, doubtful)] = with_suggestions(ann, [clear.pk, vague.pk])
-    assert doubtful[0].score < files.model().sure
-    files.publish(replace(files.model(), sure=likely[0].score))
+    clear = bookmark(ann, "https://a.example/", title="old1x1", time=EPOCH)
+    vague = bookmark(ann, "https://b.example/", title="word1", time=EPOCH)
     page = press(as_ann, as_ann.get(reverse("review")), ".heading form")
     assert select(page, "#bulk progress")
     tasks.accept_sure_tags(Job.objects.get(owner=ann).pk)
@@ -91,6 +87,16 @@ def test_bulk_acceptance_applies_only_sure_suggestions_and_can_be_undone(as_ann,
     assert "Tagged 1 bookmark." in page.text
     press(as_ann, page, ".notice form")
     assert tags_of(clear, vague) == [[], []]
+
+
+def test_nothing_is_accepted_in_bulk_where_tags_cannot_be_foreseen(as_ann, ann):
+    """A bookmark's own tags are always on its link, so a measurement that saw them would be fooled."""
+    import_posts([replace(post, tags=[f"tag{n}"]) for n, post in enumerate(stream(60))], owner="ann")
+    waiting = bookmark(ann, "https://a.example/", title="tag59")
+    as_ann.post(reverse("review-sure"))
+    tasks.accept_sure_tags(Job.objects.get(owner=ann).pk)
+    assert tags_of(waiting) == [[]]
+    assert "No suggestion is sure enough" in as_ann.get(reverse("review")).text
 
 
 def test_the_queue_is_worked_by_keyboard(installation, page):

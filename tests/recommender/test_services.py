@@ -114,6 +114,16 @@ def test_what_is_hidden_or_deleted_stops_showing_at_once_and_undo_restores_it(an
     assert "fleeting" in tags_for(bob)
 
 
+def test_hidden_bookmarks_leave_the_scores_as_if_they_had_never_been(ann, bob):
+    import_posts(stream(40))
+    before = suggest(bob, url=URL, title="old1x1")
+    ids = [bookmark(ann, f"{URL}/{number}", "old1x2", title="old1x1", public=True).pk for number in range(3)]
+    building.rebuild_here()
+    assert suggest(bob, url=URL, title="old1x1") != before
+    changes.change(ann, ids, changes.setting(public=False))
+    assert suggest(bob, url=URL, title="old1x1") == before
+
+
 def test_a_tag_in_the_clusters_is_not_suggested_once_it_is_hidden(ann, bob):
     import_posts(stream(200), owner="ann")
     building.rebuild_here()
