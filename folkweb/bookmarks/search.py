@@ -8,11 +8,12 @@ from django.core.exceptions import ValidationError
 from folkweb.accounts.models import User
 from folkweb.bookmarks import index
 from folkweb.bookmarks.index import Match, Term, marks
-from folkweb.bookmarks.models import Tag
+from folkweb.bookmarks.models import Tag, Tally
 from folkweb.bookmarks.query import Clause, Kind
 from folkweb.bookmarks.text import tag_key, words
 
 SHORTEST_PREFIX = 3
+LARGE_SITE, COMMON_WORD = 200_000, 10_000  # Both count public bookmarks.
 
 _OWN_STATES = {
     "unread": [index.UNREAD],
@@ -79,7 +80,14 @@ class Scope:
         tokens = tuple(words(clause.value))
         prefix = not clause.quoted and len(tokens[-1]) >= SHORTEST_PREFIX
         private = [] if self.public else [Term(tuple(index.PRIVATE_WORD + word for word in tokens), prefix)]
-        return [Term(tokens, prefix), *private]
+        return [Term(tokens, prefix and not _is_very_common(tokens[-1])), *private]
+
+
+def _is_very_common(word: str) -> bool:
+    """The index stops early for a whole word, but reads every bookmark that a prefix matches."""
+    if Tally.load().listed < LARGE_SITE:
+        return False
+    return index.count(Match([marks(index.LISTED), marks(word)]), at_most=COMMON_WORD) == COMMON_WORD
 
 
 def _names_a_tag(clause: Clause) -> bool:

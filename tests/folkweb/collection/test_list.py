@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from folkweb.bookmarks import changes, listing, posting, store
+from folkweb.bookmarks import changes, listing, posting, search, store
 from folkweb.bookmarks.models import Bookmark, Undo
 from folkweb.bookmarks.posts import Post
 from folkweb.bookmarks.query import for_tag
@@ -129,6 +129,14 @@ def test_an_excluded_persons_own_search_still_knows_what_is_public(ann, as_ann):
         [],
         [],
     )
+
+
+def test_on_a_large_site_a_very_common_word_matches_only_whole(shelf, ann, as_ann, monkeypatch):
+    bookmark(ann, "https://example.org/ring", title="Doughnut")
+    assert len(titles(as_ann, "dough")) == 3
+    monkeypatch.setattr(search, "LARGE_SITE", 2)
+    monkeypatch.setattr(search, "COMMON_WORD", 2)
+    assert (len(titles(as_ann, "dough")), len(titles(as_ann, "doug"))) == (2, 3)
 
 
 def test_a_sampled_count_says_so_and_the_total_stays_exact(shelf, as_ann, monkeypatch):
