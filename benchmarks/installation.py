@@ -74,7 +74,7 @@ class Installation:
         """Sets `url`, `admin_link` and `process` while the site runs."""
         output = self.folder / "serve.out"
         with output.open("w") as out, self.log.open("a") as log:
-            self.process = self.start(
+            process = self.process = self.start(
                 "serve", "--port=0", *arguments, stdout=out, stderr=log, process_group=0
             )
         try:
@@ -87,8 +87,8 @@ class Installation:
             self.get("/health").raise_for_status()
             yield self
         finally:
-            self.process.terminate()
-            self.process.wait(30)
+            process.terminate()
+            process.wait(30)
 
     def settle(self, member: requests.Session) -> None:
         """Wait for the background work that an import and a member's first visit set off."""
