@@ -25,6 +25,7 @@ MAX_SPELLINGS = 10
 _TOPIC_RESOLUTION = 1.05
 # Each topic should have two of the best names, of which there are this many a topic.
 _GOOD_NAMES = 4
+_HOMESICK = 0.5
 _SOUND_WORDS, _SOUND_SHARE = 5, 0.75
 _LEAF_RESOLUTION = 0.8
 
@@ -101,7 +102,19 @@ def find_topics(
     best = max((improve(coarse.kmeans(count, rng)[drafts]) for _ in range(starts)), key=of_words.value)
     for _ in range(2 * starts):
         best = max(best, improve(best), key=of_words.value)
-    return follow(of_old, old, best, range(count, count + 1))
+    return follow(of_old, old, _sent_home(of_old, best, drafts), range(count, count + 1))
+
+
+def _sent_home(lenient: Goal, topics: Index, drafts: Index) -> Index:
+    """(words,) the topics after returning what one took for the sake of a good name, with hardly a tie.
+
+    Whole drafts go first, and then single words: those that gain over half of their ties to others by it.
+    """
+    for pieces in np.unique(drafts * len(topics) + topics, return_inverse=True)[1], np.arange(len(topics)):
+        goal = lenient.merged(pieces)
+        ties = goal.degrees - goal.shares.diagonal()
+        topics = goal.settle(topics[np.unique(pieces, return_index=True)[1]], _HOMESICK * ties)[pieces]
+    return topics
 
 
 def _topic_bounds(

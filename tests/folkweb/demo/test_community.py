@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from folkweb.bookmarks.text import words
 from folkweb.demo.community import DEMO_USER, read_outline, sample_posts
 from hierarchy.core import Folksonomy
 from hierarchy.core.tree import build_tree
@@ -110,3 +111,21 @@ def test_public_posts_grow_a_full_tree(links, posts):
     for topic in topics:
         tags = [tag for item in topic["descriptors"] for leaf in item["leaves"] for tag in leaf["tags"]]
         assert sum(uses[tag] for tag in tags) <= 0.15 * uses.total(), topic["label"]
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_no_topic_takes_a_stranger_for_the_sake_of_its_name(posts, seed):
+    public = [post for post in posts if post["public"]]
+    folksonomy = Folksonomy.from_posts((post["user"], post["url"], post["tags"]) for post in public)
+    titles = {post["url"]: words(post["title"]) for post in public}
+    texts = dict(enumerate(map(titles.get, folksonomy.resource_names)))
+    tree = build_tree(folksonomy, texts=texts, seed=seed).to_dict(folksonomy.tag_names)
+    topic_of = {
+        tag: topic["label"]
+        for topic in tree["topics"]
+        for item in topic["descriptors"]
+        for leaf in item["leaves"]
+        for tag in leaf["tags"]
+    }
+    for tag, fellow in ("flexbox", "css"), ("devops", "linux"), ("cargo", "rust"), ("classics", "books"):
+        assert topic_of[tag] == topic_of[fellow]
