@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Sum
-
 from folkweb.bookmarks import store
 from folkweb.bookmarks.models import Bookmark
 from folkweb.database import fetch, insert_rows
@@ -67,8 +65,8 @@ def saved_after(place: Mark, *, limit: int) -> list[int]:
 
 def count_after(write: int, *, in_bulk: bool = False) -> int:
     """How many bookmarks were touched; with `in_bulk`, only by writes of several at once."""
-    writes = Write.objects.filter(pk__gt=write, count__gt=int(in_bulk))
-    return writes.aggregate(touched=Sum("count"))["touched"] or 0
+    sql = f"SELECT coalesce(sum(count), 0) FROM {_TABLE} WHERE id > %s AND count > %s"
+    return int(fetch(sql, [write, int(in_bulk)])[0][0])
 
 
 def forget_before(write: int) -> None:

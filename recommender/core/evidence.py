@@ -63,6 +63,7 @@ def evidence_for(found: Candidates) -> Evidence:
     _company(sheet, found, rates)
     _spelling(sheet, found)
     _feedback(sheet, found, 2 * rates[LINK] + near + 0.5 * (worded + rates[MY_HOST]))
+    _kindred(sheet, found, rates, rates[LINK] + 0.3 * near)
     return Evidence(found.tags, found.guess, sheet.table(), found.around.forms)
 
 
@@ -187,3 +188,21 @@ def _feedback(sheet: _Sheet, found: Candidates, likely: Floats) -> None:
     voters = np.bincount(cells, minlength=2 * size).reshape(2, size)
     whole = np.bincount(mine, np.square(match), 2)[:, None]
     sheet.shares += [*(votes / (whole + 1e-6)), *np.sqrt(votes / (voters + 2))]
+
+
+def _kindred(sheet: _Sheet, found: Candidates, rates: Floats, likely: Floats) -> None:
+    """What I called things that others would tag like this one, and what people like me call this one."""
+    seen = found.around.seen
+    latest, on_link = seen.key == MINE, seen.key == LINK
+    like_this, like_me = (
+        np.bincount(found.entry, np.sqrt(profile)[found.column], len(latest)) / np.sqrt(seen.size + 0.5)
+        for profile in (likely, rates[MINE])
+    )
+    matches, alike = like_this[latest], np.square(like_this) * latest
+    lately = like_this * latest * 0.4 * np.exp(-0.5 * np.minimum(seen.age, 50))
+    mine = alike, np.square(alike), alike / (seen.age + 2), lately
+    theirs = on_link * np.square(like_me), on_link / (seen.age + 3) / np.sqrt(seen.size + 1)
+    sheet.shares += [found.vote(shares(weights, 1e-3)) for weights in mine]
+    sheet.shares += [found.vote(shares(weights, 0.1)) for weights in theirs]
+    sheet.counts += [*(-rates[[LINK, MINE]]).argsort(kind="stable").argsort()]
+    sheet.page += [matches[:1].sum(), matches[:10].sum() / 10, matches.max(initial=0)]

@@ -9,7 +9,7 @@ from recommender.core.model import with_clusters
 from recommender.core.posts import SUGGESTED
 from recommender.core.ranker import Examples
 
-MOST_POSTS = 10_000
+MOST_POSTS = 14_000
 HALF_TAGGED = 6  # One post in so many is asked about again, with some of its tags already chosen.
 MOST_EXAMPLES = MOST_POSTS + MOST_POSTS // HALF_TAGGED + 1
 

@@ -17,7 +17,7 @@ from recommender.core.posts import SUGGESTED, Page, Post, Suggestion
 from recommender.core.ranker import Ranker
 from recommender.core.reasons import reason_for
 
-LAYOUT = 4  # Changes with the features or the keys, which stored files then no longer fit.
+LAYOUT = 5  # Changes with the features or the keys, which stored files then no longer fit.
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """A small neural network that turns a candidate's features into the chance that it is taken."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,7 +41,8 @@ class Ranker:
     layers: Sequence[Singles]
 
     def chances(self, features: Singles) -> Singles:
-        return _logistic(_forward(self.layers, features)[-1][:, 0])
+        # Unlike BLAS, einsum wakes no other thread, which on a busy server takes longer than the sums.
+        return _logistic(_forward(self.layers, features, partial(np.einsum, "ij,jk"))[-1][:, 0])
 
 
 def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
@@ -90,7 +92,7 @@ def fit_ranker(examples: Examples, *, clock: Clock, deadline: float) -> Ranker:
 
 def slopes(layers: Sequence[Singles], inputs: Singles, batch: Examples) -> list[Singles]:
     """The gradient of the batch's loss for each layer."""
-    *values, output = _forward(layers, inputs)
+    *values, output = _forward(layers, inputs, np.matmul)
     chances = _logistic(output.reshape(batch.real.shape))
     error = (chances - batch.taken) * batch.real * batch.worth[:, None] / len(chances)
     error, found = error.reshape(-1, 1), []
@@ -101,10 +103,12 @@ def slopes(layers: Sequence[Singles], inputs: Singles, batch: Examples) -> list[
     return found[::-1]
 
 
-def _forward(layers: Sequence[Singles], inputs: Singles) -> list[Singles]:
+def _forward(
+    layers: Sequence[Singles], inputs: Singles, multiply: Callable[[Singles, Singles], Singles]
+) -> list[Singles]:
     values = [inputs]
     for layer in layers:
-        output = values[-1] @ layer[:-1]
+        output = multiply(values[-1], layer[:-1])
         output += layer[-1]
         values.append(output if layer is layers[-1] else np.maximum(output, 0, out=output))
     return values

@@ -157,7 +157,8 @@ def test_a_running_site_builds_a_model_and_takes_it_up(installation):
             return ann.get(f"{site.url}/suggest?url=https://a.example/&title=old1x1").json()["suggestions"]
 
         assert [each["tag"] for each in offered()] == ["old1x1"]
-        site.run("import_bookmarks", posts_file(site.folder / "posts.jsonl", stream(400)))
+        file = posts_file(site.folder / "posts.jsonl", stream(400, public=False))
+        site.run("import_bookmarks", file, "--user=ann")
         assert {each["tag"][:4] for each in offered()[:3]} == {"old1"}
         eventually(
             lambda: offered()[0]["score"] > 0.9
