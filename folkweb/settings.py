@@ -60,6 +60,7 @@ USER_HEADER = env.str("FOLKWEB_USER_HEADER", "")
 if not re.fullmatch(r"[A-Za-z0-9-]*", USER_HEADER):
     raise ImproperlyConfigured("FOLKWEB_USER_HEADER must be a header's name as sent, such as Remote-User")
 
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2_500_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
