@@ -1,5 +1,6 @@
 """The folder that holds everything stored."""
 
+import os
 import secrets
 import tempfile
 from pathlib import Path
@@ -21,8 +22,10 @@ def secret_key(folder: Path) -> str:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file that only its owner can read and that no reader sees half of."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, "part")
-        draft.touch(mode=0o600)
-        draft.write_bytes(content)
-        draft.replace(path)
+    descriptor, draft = tempfile.mkstemp(".part", dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -19,7 +19,6 @@ KEY, OWN_KEY, IMPORT_KEY = "tree", "own-tree:", "import:"
 ENOUGH_CHANGE = 0.02
 LONGEST_WAIT, LONGEST_OWN_WAIT = timedelta(days=1), timedelta(minutes=2)
 WAIT_AFTER_CURATION = timedelta(minutes=10)
-REST_AFTER_FAILURE = timedelta(minutes=15)
 ACTIVE_FOR, SEEN_EVERY = timedelta(days=30), timedelta(days=1)
 OWN_AT_ONCE = 6  # Fewer than a worker's threads, so that other short jobs find one.
 
@@ -49,7 +48,9 @@ def request_build(cause: str, owner: User | None = None, *, fresh: bool = False)
 
 def build_if_due() -> None:
     """An import is left to finish first, since it would outdate the tree at once."""
-    if not (_resting(KEY) or queueing.is_busy(KEY) or queueing.is_busy(IMPORT_KEY)) and (cause := _why_due()):
+    if not (queueing.is_resting(KEY) or queueing.is_busy(KEY) or queueing.is_busy(IMPORT_KEY)) and (
+        cause := _why_due()
+    ):
         request_build(cause)
 
 
@@ -87,7 +88,13 @@ def build_own_if_due(only: User | None = None) -> None:
         owner, key = tally.owner, f"{OWN_KEY}{tally.owner_id}"
         changes = tally.changes - (tally.built_from or 0)
         due = changes >= ENOUGH_CHANGE * tally.bookmarks or tally.built < now - LONGEST_OWN_WAIT
-        if room > 0 and due and key not in busy and owner.username not in unfinished and not _resting(key):
+        if (
+            room > 0
+            and due
+            and key not in busy
+            and owner.username not in unfinished
+            and not queueing.is_resting(key)
+        ):
             request_build(_changes(changes), owner)
             room -= 1
 
@@ -103,13 +110,7 @@ def _importers(**conditions: Any) -> set[str]:
 
 
 def own_build_failed(owner: User) -> bool:
-    return _resting(f"{OWN_KEY}{owner.pk}")
-
-
-def _resting(key: str) -> bool:
-    last = Job.objects.filter(key=key).exclude(task="").order_by("pk").last()
-    rest_began = timezone.now() - REST_AFTER_FAILURE
-    return last is not None and last.state == Job.State.FAILED and last.heartbeat > rest_began
+    return queueing.is_resting(f"{OWN_KEY}{owner.pk}")
 
 
 def _changes(count: int) -> str:

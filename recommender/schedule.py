@@ -15,7 +15,6 @@ KEY, TITLE = "suggestions:model", "Rebuild the recommender"
 INDEX_KEY = "suggestions:index"
 LARGE_IMPORT = 500
 STALE_INDEX = 300  # Each web process reads the bookmarks that the index lacks, so they are kept few.
-REST_AFTER_FAILURE = timedelta(minutes=15)
 
 
 def request_rebuild(cause: str) -> Job:
@@ -27,9 +26,9 @@ def check() -> None:
     if queueing.is_busy("suggestions:") or queueing.is_busy("import:") or not Bookmark.objects.exists():
         return
     scoring.forget_old()
-    if not _resting(KEY) and (cause := _why_due()):
+    if not queueing.is_resting(KEY) and (cause := _why_due()):
         request_rebuild(cause)
-    elif not _resting(INDEX_KEY) and _index_is_stale():
+    elif not queueing.is_resting(INDEX_KEY) and _index_is_stale():
         task = "recommender.tasks.index_bookmarks"
         queueing.enqueue(key=INDEX_KEY, task=task, title="Index bookmarks for suggestions")
 
@@ -76,10 +75,3 @@ def _index_is_stale() -> bool:
 
     index = memory.usable_index()
     return index is None or journal.count_after(index.mark.id) >= STALE_INDEX
-
-
-def _resting(key: str) -> bool:
-    last = Job.objects.filter(key=key).exclude(task="").order_by("pk").last()
-    return bool(
-        last and last.state == Job.State.FAILED and last.heartbeat > timezone.now() - REST_AFTER_FAILURE
-    )

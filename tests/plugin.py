@@ -27,6 +27,13 @@ def pytest_load_initial_conftests(early_config):
         os.environ["DATABASE_URL"] = stack.enter_context(servers.postgresql())
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not {"db", "installation"} & set(item.fixturenames) and not item.get_closest_marker("django_db"):
+            item.add_marker("any_database")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

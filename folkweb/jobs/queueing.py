@@ -12,6 +12,7 @@ from kombu.exceptions import OperationalError
 from folkweb.jobs.models import Job
 
 SILENCE = timedelta(seconds=20)
+REST = timedelta(minutes=15)
 MAX_ATTEMPTS = 3
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,12 @@ def enqueue(*, key: str, task: str, queue: str = "long", **fields: Any) -> Job:
 
 def is_busy(key_prefix: str) -> bool:
     return Job.objects.filter(state__in=Job.ACTIVE, key__startswith=key_prefix).exists()
+
+
+def is_resting(key: str) -> bool:
+    """Whether a worker failed at this so lately that it should not be tried again unasked."""
+    last = Job.objects.filter(key=key).exclude(task="").order_by("pk").last()
+    return bool(last and last.state == Job.State.FAILED and last.heartbeat > timezone.now() - REST)
 
 
 def revive() -> None:

@@ -129,7 +129,7 @@ def _snapshot() -> Iterator[None]:
 
 def _kept_files() -> list[Path]:
     roots = [settings.DATA / name for name in _KEPT]
-    return [path for root in roots for path in (root, *root.rglob("*")) if path.is_file()]
+    return [path for root in roots for path in (root, *root.glob("*")) if path.is_file()]
 
 
 def _is_backup(path: Path) -> bool:
