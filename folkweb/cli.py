@@ -1,5 +1,6 @@
 """The `folkweb` command."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,8 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     os.umask(0o077)  # Whatever a command stores is for its owner's eyes only.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Results are files, whatever the terminal's locale.
     os.environ["DJANGO_SETTINGS_MODULE"] = "folkweb.settings"
     try:
         import folkweb.settings  # noqa: F401  (Django would hide a fault in them until later.)

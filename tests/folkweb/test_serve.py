@@ -78,6 +78,17 @@ def test_the_demo_has_a_full_tree_an_account_and_its_own_folder(installation, pa
     assert json.loads(site.run("export_hierarchy").stdout) == {"topics": []}
 
 
+def test_results_are_utf_8_in_any_locale(installation):
+    (installation.folder / "posts").write_bytes(
+        '{"url": "http://example.org", "tags": ["日本語"]}\n'.encode()
+    )
+    installation.environment["PYTHONIOENCODING"] = "ascii"
+    installation.run("import_bookmarks", "posts", "--user=ann", "--public")
+    installation.run("build_hierarchy")
+    for command in "export_hierarchy", "export_bookmarks --user=ann":
+        assert "日本語" in installation.run(*command.split()).stdout
+
+
 def test_failures_are_one_line(installation):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy = installation.run("serve", "--port", taken.getsockname()[1], check=False)

@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 from django.core.management import CommandParser
@@ -18,4 +17,4 @@ class Command(FolkwebCommand):
 
     def handle(self, *, user: str, format: str, **options: Any) -> None:
         for piece in export(account_named(user), WRITERS[format]):
-            sys.stdout.buffer.write(piece.encode())  # UTF-8, whatever the terminal's locale.
+            self.stdout.write(piece, ending="")
