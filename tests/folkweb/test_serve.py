@@ -63,6 +63,7 @@ def test_a_worker_builds_through_redis(installation):
     assert not (site.folder / "data" / "queue").exists()
 
 
+@pytest.mark.any_database
 def test_the_demo_has_a_full_tree_an_account_and_its_own_folder(installation, page):
     with installation.serving("--demo") as site:
         assert len(site.topics()) == 20

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browsing import join
@@ -12,6 +13,7 @@ NO_PAGES = re.compile(r"/(export|feeds/|api/|admin/|.*download)")
 UNLINKED = ["/find?q=pro", "/find?q=zzz", "/bookmarks?q=zzz", "/nowhere", "/review"]
 
 
+@pytest.mark.any_database
 def test_every_page(installation, page):
     axe, faults, seen = Axe(), [], set()
 
