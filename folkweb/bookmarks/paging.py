@@ -7,7 +7,7 @@ from typing import Any, Literal
 from django.db import connection
 
 from folkweb.bookmarks import index, listing, store
-from folkweb.bookmarks.models import Bookmark
+from folkweb.bookmarks.models import Bookmark, Tally
 from folkweb.bookmarks.query import Clause
 from folkweb.bookmarks.search import Scope
 from folkweb.database import fetch
@@ -42,7 +42,7 @@ class Selection:
             return int(fetch(f"SELECT count(*) FROM {rows}", parameters)[0][0])
         if self.scope.public and self.sort.startswith("title"):
             return index.count(match, at_most=PUBLIC_READ)
-        return index.count(match)
+        return Tally.load().listed if self.scope == Scope() and not self.clauses else index.count(match)
 
     def _ids(self, match: index.Match, limit: int, offset: int) -> list[int]:
         key, direction = self.sort.split("_")

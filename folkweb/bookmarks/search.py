@@ -42,7 +42,7 @@ class Scope:
 
     def match(self, clauses: Sequence[Clause] = ()) -> Match:
         """One's archived bookmarks are left out unless the search names them."""
-        match = Match([marks(f"{index.OWNER}{self.owner.pk}" if self.owner else index.LISTED)])
+        match = Match([marks(f"{index.OWNER}{self.owner.pk}")] if self.owner else [])
         if self.person:
             match.required.append(marks(f"{index.OWNER}{self.person.pk}"))
         if self.any_tag is not None:
@@ -59,7 +59,7 @@ class Scope:
                 match.excluded += terms
             else:
                 match.required.append(terms)
-        return match
+        return _in_public(match) if self.public else match
 
     def _terms(self, clause: Clause, tags: dict[str, int]) -> list[Term]:
         """A bookmark fits the clause if it holds any of these."""
@@ -83,11 +83,18 @@ class Scope:
         return [Term(tokens, prefix and not _is_very_common(tokens[-1])), *private]
 
 
+def _in_public(match: Match) -> Match:
+    """A site that is large is mostly public, so it is quicker to leave out the rest than to require that."""
+    if not match.required:
+        return Match([marks(index.LISTED)], match.excluded)
+    return Match(match.required, [*match.excluded, *marks(index.UNLISTED)])
+
+
 def _is_very_common(word: str) -> bool:
     """The index stops early for a whole word, but reads every bookmark that a prefix matches."""
     if Tally.load().listed < LARGE_SITE:
         return False
-    return index.count(Match([marks(index.LISTED), marks(word)]), at_most=COMMON_WORD) == COMMON_WORD
+    return index.count(_in_public(Match([marks(word)])), at_most=COMMON_WORD) == COMMON_WORD
 
 
 def _names_a_tag(clause: Clause) -> bool:
