@@ -39,6 +39,7 @@ def background(queues: Sequence[str] = tuple(_POOLS)) -> dict[str, list[str]]:
 def web_server(listener: socket.socket) -> dict[str, list[str]]:
     options = [f"--bind=fd://{listener.fileno()}", f"--workers={min(os.cpu_count() or 1, 4)}", "--threads=8"]
     options += ["--preload", "--log-level=warning", "--no-control-socket", "--graceful-timeout=2"]
+    options += ["--keep-alive=75"]  # Or an idle connection may close just as a client reuses it.
     options += ["--limit-request-line=0"]  # The posting form takes URLs of 8,192 characters in its query.
     return {_WEB: [sys.executable, "-m", "gunicorn", *options, "folkweb.wsgi"]}
 
