@@ -64,7 +64,9 @@ def tags_sql(typed: str) -> tuple[str, list[str]]:
     # Text that ends in punctuation, such as "c+", is not the start of every word in c.
     if typed[0].isalnum() and typed[-1].isalnum() and (tokens := words(typed)):
         terms.append(Term(tuple(tokens), prefix=True))
-    return _select("rowid", TAG_TABLE, Match([terms]))
+    sql, parameters = _select("rowid", TAG_TABLE, Match([terms]))
+    # PostgreSQL expects many tags for any prefix, and without the array would test each in order of use.
+    return f"SELECT unnest(ARRAY({sql}))" if on_postgresql() else sql, parameters
 
 
 def remove(bookmarks: Iterable[Bookmark]) -> None:

@@ -13,6 +13,8 @@ STATEMENTS = {
     "postgresql": [
         "CREATE TABLE {table} (rowid bigint PRIMARY KEY, document tsvector NOT NULL)",
         "CREATE INDEX {table}_document ON {table} USING gin (document)",
+        # With the usual sample, the planner takes a rare token for a common one and reads the whole table.
+        "ALTER TABLE {table} ALTER document SET STATISTICS 1000",
     ],
 }
 
