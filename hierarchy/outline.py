@@ -120,6 +120,11 @@ class Descriptor(Node):
         return self.leaves
 
     @property
+    def main_leaf(self) -> Leaf:
+        """The one that it takes its name from."""
+        return next(leaf for leaf in self.leaves if any(tag.id == self.anchor for tag in leaf.tags))
+
+    @property
     def trail(self) -> list[Node]:
         return [self.topic, self]
 
