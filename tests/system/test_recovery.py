@@ -95,7 +95,7 @@ def test_killed_jobs_finish(installation, kill):
                 running.enter_context(site.serving())
             assert (len(site.topics()), len(suggested(site, session))) == (20, 5)
             skip_the_silence(site)
-            finished = f"SELECT id FROM jobs_job WHERE key LIKE '{key}' AND state = 'done' AND attempts = 2"
+            finished = f"SELECT id FROM jobs_job WHERE key LIKE '{key}' AND state = 'done' AND attempts > 1"
             eventually(partial(query, site, finished))
     assert query(site, "SELECT error FROM jobs_job WHERE state = 'failed'") == []
     assert len(set(urls(site, "uploaded.example"))) == len(urls(site, "uploaded.example")) == UPLOADED

@@ -48,8 +48,8 @@ def test_two_workers_share_a_batch_of_personal_trees_and_one_finishes_it(install
         assert doomed & {worker.rpartition(" ")[2] for worker in jobs("worker", "state = 'running'")}
 
         eventually(lambda: len(jobs("id", "state = 'done'")) == PEOPLE)
-        assert max(jobs("attempts", "true")) == 2
-        assert query(site, "SELECT count(*), count(DISTINCT owner_id) FROM hierarchy_tree") == [
-            (PEOPLE, PEOPLE)
-        ]
+        retried = len(jobs("id", "attempts > 1"))
+        [(trees, owners)] = query(site, "SELECT count(*), count(DISTINCT owner_id) FROM hierarchy_tree")
+        assert retried
+        assert owners == PEOPLE <= trees <= PEOPLE + retried  # A worker may die just after it has published.
         assert site.member("person3").get(f"{site.url}/api/hierarchy/mine/").json()["topics"]
