@@ -7,7 +7,6 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "folkweb.settings")
 
-SHORT, LONG = "short", "long"
 _EVERY_SECONDS = {
     "folkweb.jobs.tasks.revive_jobs": 5,
     "hierarchy.tasks.check_site_tree": 3,
@@ -18,7 +17,7 @@ _EVERY_SECONDS = {
 
 app = Celery("folkweb")
 app.conf.update(
-    task_default_queue=SHORT,
+    task_default_queue="short",
     task_ignore_result=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
