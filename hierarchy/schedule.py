@@ -15,7 +15,7 @@ from folkweb.jobs import queueing
 from folkweb.jobs.models import Job
 from hierarchy.models import Reader, Tree, TreeSettings
 
-KEY, OWN_KEY, IMPORT_KEY = "tree", "own-tree:", "import:"
+KEY, OWN_KEY = "tree", "own-tree:"
 ENOUGH_CHANGE = 0.02
 LONGEST_WAIT, LONGEST_OWN_WAIT = timedelta(days=1), timedelta(minutes=2)
 WAIT_AFTER_CURATION = timedelta(minutes=10)
@@ -48,7 +48,7 @@ def request_build(cause: str, owner: User | None = None, *, fresh: bool = False)
 
 def build_if_due() -> None:
     """An import is left to finish first, since it would outdate the tree at once."""
-    if not (queueing.is_resting(KEY) or queueing.is_busy(KEY) or queueing.is_busy(IMPORT_KEY)) and (
+    if not (queueing.is_resting(KEY) or queueing.is_busy(KEY) or queueing.is_busy(queueing.IMPORT_KEY)) and (
         cause := _why_due()
     ):
         request_build(cause)
@@ -105,7 +105,7 @@ def importing() -> set[str]:
 
 
 def _importers(**conditions: Any) -> set[str]:
-    imports = Job.objects.filter(key__startswith=IMPORT_KEY, **conditions)
+    imports = Job.objects.filter(key__startswith=queueing.IMPORT_KEY, **conditions)
     return {name for options in imports.values_list("options", flat=True) if (name := options.get("owner"))}
 
 

@@ -23,7 +23,11 @@ def request_rebuild(cause: str) -> Job:
 
 def check() -> None:
     """An import is left to finish first, since it would outdate the result at once."""
-    if queueing.is_busy("suggestions:") or queueing.is_busy("import:") or not Bookmark.objects.exists():
+    if (
+        queueing.is_busy("suggestions:")
+        or queueing.is_busy(queueing.IMPORT_KEY)
+        or not Bookmark.objects.exists()
+    ):
         return
     scoring.forget_old()
     if not queueing.is_resting(KEY) and (cause := _why_due()):

@@ -33,11 +33,11 @@ def command_import(path: Path, *, owner: str, public: bool) -> Job:
         "public": public,
         "max_bytes": None,
     }
-    return Job(key=f"import:{uuid4()}", title="Import", options=options)
+    return Job(key=f"{queueing.IMPORT_KEY}{uuid4()}", title="Import", options=options)
 
 
 def imports_of(owner: User) -> QuerySet[Job]:
-    return Job.objects.filter(owner=owner, key__startswith="import:")
+    return Job.objects.filter(owner=owner, key__startswith=queueing.IMPORT_KEY)
 
 
 def start_import(*, owner: User, upload: UploadedFile, public: bool) -> Job:
@@ -49,7 +49,7 @@ def start_import(*, owner: User, upload: UploadedFile, public: bool) -> Job:
         shutil.copyfileobj(upload, file)
     options = {"path": f"uploads/{path.name}", "name": upload.name, "owner": owner.username, "public": public}
     return queueing.enqueue(
-        key=f"import:{path.name}",
+        key=f"{queueing.IMPORT_KEY}{path.name}",
         task="folkweb.exchange.tasks.import_upload",
         queue="short" if path.stat().st_size <= SHORT_BYTES else "long",
         title="Import",
@@ -89,7 +89,7 @@ def discard_uploads() -> None:
     """Delete the files whose job has ended or is gone."""
     states = Job.objects.values_list("state", flat=True)
     for path in _uploads().iterdir():
-        state = states.filter(key=f"import:{path.name}").first()
+        state = states.filter(key=f"{queueing.IMPORT_KEY}{path.name}").first()
         with suppress(FileNotFoundError):
             # A file is written just before its job, so one without a job gets a minute's grace.
             if state not in Job.ACTIVE and (state or path.stat().st_mtime < time.time() - 60):

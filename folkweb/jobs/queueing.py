@@ -11,6 +11,7 @@ from kombu.exceptions import OperationalError
 
 from folkweb.jobs.models import Job
 
+IMPORT_KEY = "import:"  # Starts the key of every import, which builders leave to finish first.
 SILENCE = timedelta(seconds=20)
 REST = timedelta(minutes=15)
 MAX_ATTEMPTS = 3
