@@ -45,6 +45,10 @@ def marks(*tokens: str) -> list[Term]:
     return [Term((token,)) for token in tokens]
 
 
+def owned_by(*owners: int) -> list[Term]:
+    return marks(*(f"{OWNER}{owner}" for owner in owners))
+
+
 def site_mark(host: str) -> str:
     return "_s" + _NO_TOKEN.sub("__", host[-250:].replace(".", "_"))
 

@@ -30,4 +30,4 @@ def _tagged(owner: User, names: Sequence[str]) -> list[int]:
     tags = OwnTag.objects.filter(owner=owner, tag__key__in=map(tag_key, names)).values_list(
         "tag_id", flat=True
     )
-    return index.find(index.Match([index.marks(f"{index.OWNER}{owner.pk}"), Scope(owner).tag_marks(tags)]))
+    return index.find(index.Match([index.owned_by(owner.pk), Scope(owner).tag_marks(tags)]))

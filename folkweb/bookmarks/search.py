@@ -42,9 +42,9 @@ class Scope:
 
     def match(self, clauses: Sequence[Clause] = ()) -> Match:
         """One's archived bookmarks are left out unless the search names them."""
-        match = Match([marks(f"{index.OWNER}{self.owner.pk}")] if self.owner else [])
+        match = Match([index.owned_by(self.owner.pk)] if self.owner else [])
         if self.person:
-            match.required.append(marks(f"{index.OWNER}{self.person.pk}"))
+            match.required.append(index.owned_by(self.person.pk))
         if self.any_tag is not None:
             match.required.append(self.tag_marks(self.any_tag))
         if self.owner and not any(
@@ -71,7 +71,7 @@ class Scope:
             return marks(index.site_mark(host))
         if clause.kind is Kind.PERSON:
             people = User.objects.filter(username=clause.value).values_list("pk", flat=True)
-            return marks(*(f"{index.OWNER}{person}" for person in people))
+            return index.owned_by(*people)
         if clause.kind is Kind.STATE:
             states = _PUBLIC_STATES if self.public else _OWN_STATES
             if clause.value.lower() not in states:

@@ -22,7 +22,7 @@ def export(owner: User, writer: Writer) -> Iterator[str]:
 
 def _posts(owner: User) -> Iterator[Post]:
     # Short queries, so that a slow download holds no transaction open.
-    ids = index.find(index.Match([index.marks(f"{index.OWNER}{owner.pk}")]), oldest_first=True)
+    ids = index.find(index.Match([index.owned_by(owner.pk)]), oldest_first=True)
     for start in range(0, len(ids), _CHUNK):
         some = ids[start : start + _CHUNK]
         rows = Bookmark.objects.filter(pk__in=some).values_list("pk", "url", "tags", *_COLUMNS)
